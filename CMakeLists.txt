@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.29)
+project(Repose VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_package(Eigen3 REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets Test)
+include(cmake/Layers.cmake)
+
+# A layer uses only those before it.
+foreach(layer core formats body datasets fitting viz study jobs widgets app)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
+    add_subdirectory(src/${layer})
+  endif()
+endforeach()
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

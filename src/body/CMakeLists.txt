@@ -1,0 +1,1 @@
+repose_add_layer(body PUBLIC repose_core)

@@ -1,0 +1,1 @@
+repose_add_layer(datasets PUBLIC repose_body)

@@ -1,0 +1,1 @@
+#include "datasets/sample.h"

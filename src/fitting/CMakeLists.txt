@@ -1,0 +1,1 @@
+repose_add_layer(fitting PUBLIC repose_datasets)
