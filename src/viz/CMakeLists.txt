@@ -1,0 +1,1 @@
+repose_add_layer(viz PUBLIC repose_fitting)
