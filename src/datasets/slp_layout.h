@@ -1,0 +1,49 @@
+#pragma once
+
+#include <Eigen/Core>
+#include <array>
+#include <filesystem>
+#include <string_view>
+
+#include "datasets/sample.h"
+
+// Where SLP keeps its files, and the geometry that its calibration stands for.
+namespace repose::slp {
+
+inline constexpr std::string_view kDanaLab = "danaLab";
+inline constexpr std::string_view kSimLab = "simLab";
+inline constexpr std::string_view kPhysiqueFile = "physiqueData.npy";
+inline constexpr std::string_view kMatGainsFile = "PMcali.npy";
+inline constexpr const char* kMarksVariable = "joints_gt";
+
+/// The folders of frames that are measurements. SLP's `depth` and `PM` hold 8-bit previews, which are never read.
+enum class Stream { Depth, Mat, Colour, Infrared, RawInfrared };
+inline constexpr std::array kStreams = {Stream::Depth, Stream::Mat, Stream::Colour, Stream::Infrared,
+                                        Stream::RawInfrared};
+enum class Camera { Depth, Colour, Infrared };
+
+/// The rest are relative to a subject's folder.
+[[nodiscard]] std::string subjectFolderName(int number);
+[[nodiscard]] std::string_view streamFolderName(Stream stream);
+[[nodiscard]] std::filesystem::path frameFile(Stream stream, Cover cover, int pose);
+/// Holds the homography from the camera's pixels to the mat's cells.
+[[nodiscard]] std::string alignmentFile(Camera camera);
+[[nodiscard]] std::string marksFile(Camera camera);
+
+inline constexpr double kDepthFocalPx = 367.8;
+/// The scale of SLP-3Dfits' rectified image: the mat's 192 rows span 345 depth pixels.
+inline constexpr double kPixelsPerCell = 345.0 / 192;
+[[nodiscard]] Eigen::Vector2d depthPrincipalPoint();
+/// Where that point typically lies in the rectified image. Every published fit states it as `camera_center`.
+[[nodiscard]] Eigen::Vector2d typicalRectifiedCentre();
+
+/// From the camera to the mattress, in metres.
+[[nodiscard]] double bedDistance(std::string_view lab);
+/// The world frame of one subject, as the homography from rays (x/z, y/z, 1) to the mat's cells.
+[[nodiscard]] Eigen::Matrix3d matFromRay(std::string_view lab, const Eigen::Matrix3d& matFromDepth);
+/// The same for a subject with no depth calibration.
+[[nodiscard]] Eigen::Matrix3d typicalMatFromRay();
+[[nodiscard]] Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matrix3d& matFromPixel);
+[[nodiscard]] Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ);
+
+}  // namespace repose::slp

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+
+#include "formats/array.h"
+
+namespace repose {
+
+/// Those of `names` that the archive has. Its other members are not read, so they may hold anything.
+[[nodiscard]] NamedArrays decodeNpz(std::string_view bytes, const ArrayNames& names);
+/// Deflated. The same arrays always give the same bytes.
+[[nodiscard]] std::string encodeNpz(const NamedArrays& arrays);
+
+[[nodiscard]] NamedArrays readNpz(const std::filesystem::path& file, const ArrayNames& names);
+void writeNpz(const std::filesystem::path& file, const NamedArrays& arrays);
+
+}  // namespace repose
