@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+#include "study/records.h"
+
+// The translated names that the window shows.
+namespace repose {
+
+[[nodiscard]] QString jointName(int joint);
+[[nodiscard]] QString markName(int mark);
+[[nodiscard]] QString displayName(Limb limb);
+[[nodiscard]] QString displayName(Posture posture);
+[[nodiscard]] QString displayName(Cover cover);
+[[nodiscard]] QString displayName(Sex sex);
+[[nodiscard]] QString displayName(Term term);
+[[nodiscard]] QString displayName(Verdict verdict);
+[[nodiscard]] QString displayName(Origin origin);
+[[nodiscard]] QString displayName(FailureCause cause);
+[[nodiscard]] QString displayName(Action action);
+/// "Subject 12, pose 7", without the lab.
+[[nodiscard]] QString displayName(const PoseId& pose);
+/// In the user's time zone and locale.
+[[nodiscard]] QString displayTime(Time time);
+
+}  // namespace repose
