@@ -5,7 +5,8 @@ check_c_source_runs("int main(void) { return !__builtin_cpu_supports(\"x86-64-v3
 if(REPOSE_AVX2)
   add_compile_options(-march=x86-64-v3)
 endif()
-add_compile_options(-fPIC -pipe -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow)
+add_compile_options(-fPIC -pipe -fno-math-errno -Wall -Wextra -Wpedantic)
+add_compile_options($<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow>)
 # GCC reports these falsely inside Eigen's vectorised code.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-array-bounds> $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 add_link_options(LINKER:--as-needed)
