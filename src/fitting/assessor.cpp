@@ -1,0 +1,32 @@
+#include "fitting/assessor.h"
+
+#include <algorithm>
+
+namespace repose::fitting {
+
+Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
+                      const RivalMargins& margins) {
+  const auto problem = bodyProblem(scene, person, kMedium);
+  std::ignore = problem->evaluate(pose);
+  const BodyState& body = problem->body();
+  Assessment assessment;
+  assessment.costs = problem->costs();
+
+  double markSum = 0;
+  for (int m = 0; m < kMarkCount; ++m) {
+    const int anchor = m == mark::HeadTop ? markAnchor(m) : jointAnchor(kMarkJoint[m]);
+    if (scene.keypoints[m]) markSum += missBy(*scene.keypoints[m], body.position(anchor)).norm();
+  }
+  if (scene.markCount() > 0) assessment.markErrorMm = 1000 * markSum / scene.markCount();
+  const auto depth = problem->residualsOf(Term::Depth);
+  double depthSum = 0;
+  for (const PointResidual& residual : depth) depthSum += std::abs(residual.value);
+  if (!depth.empty()) assessment.depthErrorMm = 1000 * depthSum / static_cast<double>(depth.size());
+
+  const auto closest = std::ranges::min_element(margins);
+  assessment.quality = 1 / (1 + std::exp(-*closest / 4));
+  if (assessment.quality < 0.9) assessment.doubtfulLimb = static_cast<Limb>(closest - margins.begin());
+  return assessment;
+}
+
+}  // namespace repose::fitting

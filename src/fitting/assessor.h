@@ -1,0 +1,11 @@
+#pragma once
+
+#include "fitting/fit.h"
+#include "fitting/pose_search.h"
+
+namespace repose::fitting {
+
+[[nodiscard]] Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
+                                    const RivalMargins& margins);
+
+}  // namespace repose::fitting

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+
+#include "fitting/pose_problem.h"
+#include "fitting/scene.h"
+#include "fitting/terms/keypoint_term.h"
+
+namespace repose::fitting {
+
+/// How closely a problem looks. A coarse one is quick and draws the body from afar; a fine one is exact.
+struct Detail {
+  int skinCount = 0;
+  float pointSpacingM = 0;
+  float blurM = 0;  ///< Widens the robust losses beyond the sensors' noise.
+  float pinSlackM = 0;
+};
+#include "fitting/tune.h"
+inline const Detail kCoarse{(int)TUNE(CN, 500), TUNE(CS, 0.045F), TUNE(CB, 0.025F), 0.02F};
+inline const Detail kMedium{(int)TUNE(MN, 1000), TUNE(MS, 0.03F), TUNE(MB, 0.01F), 0.008F};
+inline const Detail kFine{Rig::kMostSkinAnchors, TUNE(FS, 0.018F), 0, 0.002F};
+
+/// Marks, pins and the prior alone, with the pelvis held at the height of `placed`.
+[[nodiscard]] std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& person, MarkSides sides,
+                                                        const Parameters& placed);
+/// Every term. The problem sees the scene's mat as it is now: make another after changing that.
+[[nodiscard]] std::unique_ptr<PoseProblem> bodyProblem(const Scene& scene, const ShapedRig& person,
+                                                       const Detail& detail);
+/// Every term, for one limb on a body that otherwise stays at `pose`. A step costs about a fifth of the whole body's.
+[[nodiscard]] std::unique_ptr<PoseProblem> limbProblem(const Scene& scene, const ShapedRig& person,
+                                                       const Detail& detail, Limb limb, const Parameters& pose);
+
+}  // namespace repose::fitting

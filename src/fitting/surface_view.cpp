@@ -1,0 +1,192 @@
+#include "fitting/surface_view.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <cmath>
+
+namespace repose::fitting {
+namespace {
+
+constexpr float kUnknownFromAbove = 0;
+constexpr float kUnknownFromBelow = 1e3F;
+
+/// The part of the depth image that can hold the person.
+Eigen::AlignedBox2i searchBox(const Sample& sample, const Keypoints& marks) {
+  constexpr double kMarginM = 0.35;
+  constexpr int kMarksThatOutline = 10;
+  Eigen::AlignedBox2d onBed;
+  for (const auto& mark : marks) {
+    if (mark) onBed.extend(mark->ray * sample.nominalBedZ);
+  }
+  const Image<float>& z = sample.depth->zM;
+  const Eigen::AlignedBox2d image(Eigen::Vector2d::Zero(), Eigen::Vector2d(z.cols() - 1, z.rows() - 1));
+  if (std::ranges::count_if(marks, [](const auto& mark) { return mark.has_value(); }) < kMarksThatOutline) {
+    if (!sample.mat) return image.cast<int>();
+    onBed.extend(sample.mat->projection.unproject({0, 0}, 0).head<2>());
+    onBed.extend(sample.mat->projection.unproject({sample.mat->values.cols(), sample.mat->values.rows()}, 0).head<2>());
+  }
+  onBed = {onBed.min().array() - kMarginM, onBed.max().array() + kMarginM};
+  Eigen::AlignedBox2d pixels;
+  for (int i = 0; i < 4; ++i) {
+    const Eigen::Vector2d corner = onBed.corner(static_cast<Eigen::AlignedBox2d::CornerType>(i));
+    pixels.extend(sample.depth->projection.project({corner.x(), corner.y(), sample.nominalBedZ}));
+  }
+  pixels.clamp(image);
+  return (pixels.isEmpty() ? image : pixels).cast<int>();
+}
+
+/// A time-of-flight camera puts some pixels of an edge in the air between its two sides.
+Image<bool> liesOnSurface(const Image<float>& z) {
+  constexpr float kLargestStepM = 0.025F;
+  Image<bool> result = Image<bool>::Constant(z.rows(), z.cols(), false);
+  for (Eigen::Index row = 1; row < z.rows() - 1; ++row) {
+    const float* here = &z(row, 0);
+    const Eigen::Index width = z.cols();
+    bool* out = &result(row, 0);
+    for (Eigen::Index column = 1; column < width - 1; ++column) {
+      const auto near = [&](Eigen::Index step) { return std::abs(here[column + step] - here[column]) < kLargestStepM; };
+      out[column] = near(-1) + near(1) + near(-width) + near(width) >= 3;
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+SurfaceView::SurfaceView(const Projection& projection, SeenFrom side, float bedZ)
+    : side_(side), away_(side == SeenFrom::Above ? 1 : -1) {
+  const Eigen::Vector2d centre = projection.project({0, 0, bedZ});
+  const auto step = [&](const Eigen::Vector2d& by) { return projection.unproject(centre + by, bedZ).head<2>().norm(); };
+  pitchM_ = static_cast<float>(std::sqrt(step({1, 0}) * step({0, 1})));
+}
+
+void SurfaceView::place(const Eigen::Matrix3d& pixelFromPlane) {
+  const Eigen::Matrix3d fromCorner = Eigen::Affine2d(Eigen::Translation2d(0.5, 0.5)).matrix() * pixelFromPlane;
+  pixelFromWorld_.setZero();
+  pixelFromWorld_.topLeftCorner<3, 2>() = fromCorner.leftCols<2>().cast<float>();
+  pixelFromWorld_.col(side_ == SeenFrom::Above ? 2 : 3).head<3>() = fromCorner.col(2).cast<float>();
+  planeFromPixel_ = pixelFromPlane.inverse().cast<float>();
+}
+
+SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
+                                  BedPlane& bed) {
+  constexpr float kLeastHeightM = 0.012F;
+  constexpr float kGreatestHeightM = 1.0F;
+  const DepthFrame& frame = *sample.depth;
+  const Eigen::AlignedBox2i box = searchBox(sample, marks);
+  SurfaceView view(frame.projection, SeenFrom::Above, static_cast<float>(sample.nominalBedZ));
+  view.place(Eigen::Affine2d(Eigen::Translation2d(-box.min().cast<double>())).matrix() * frame.projection.matrix());
+  view.z_ = frame.zM.block(box.min().y(), box.min().x(), box.sizes().y() + 1, box.sizes().x() + 1);
+  const int rows = static_cast<int>(view.z_.rows());
+  const int columns = static_cast<int>(view.z_.cols());
+
+  for (const ErasedDisc& disc : erased) {
+    const Eigen::Array2d centre = disc.centre - box.min().cast<double>();
+    const Eigen::Array2i low = (centre - disc.radius).ceil().max(0).cast<int>();
+    const Eigen::Array2i high = (centre + disc.radius).floor().min(Eigen::Array2d(columns - 1, rows - 1)).cast<int>();
+    for (int row = low.y(); row <= high.y(); ++row) {
+      for (int column = low.x(); column <= high.x(); ++column) {
+        if (std::hypot(column - centre.x(), row - centre.y()) <= disc.radius) view.z_(row, column) = kUnknownFromAbove;
+      }
+    }
+  }
+
+  view.isSkin_ = liesOnSurface(view.z_) && view.z_ > kUnknownFromAbove;
+  const std::vector<Eigen::Vector4f> all = view.skinPoints(view.strideFor(0.04F));
+  bed = findBedPlane(Eigen::Matrix4Xf::Map(reinterpret_cast<const float*>(all.data()), 4, std::ssize(all)).topRows<3>(),
+                     static_cast<float>(sample.nominalBedZ));
+
+  // A point is in the plane when z × (across · pixel) equals its offset × (scale · pixel).
+  const Eigen::RowVector3f scale = view.planeFromPixel_.row(2);
+  const Eigen::RowVector3f across = scale - bed.coefficients.head<2>().transpose() * view.planeFromPixel_.topRows<2>();
+  const Eigen::ArrayXf columnNumbers = Eigen::ArrayXf::LinSpaced(columns, 0, columns - 1);
+  for (int row = 0; row < rows; ++row) {
+    const auto along = [&](const Eigen::RowVector3f& line) {
+      return line.x() * columnNumbers + (line.y() * row + line.z());
+    };
+    const Eigen::ArrayXf height = bed.coefficients.z() - view.z_.row(row).transpose() * along(across) / along(scale);
+    view.isSkin_.row(row) = view.isSkin_.row(row) && (height > kLeastHeightM && height < kGreatestHeightM).transpose();
+  }
+  return view;
+}
+
+SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,
+                               const Eigen::Vector3f& shiftM) {
+  constexpr float kLeastSinkM = 0.006F;
+  SurfaceView view(frame.projection, SeenFrom::Below, 0);
+  view.place(frame.projection.matrix() *
+             Eigen::Affine2d(Eigen::Translation2d(-shiftM.head<2>().cast<double>())).matrix());
+  const auto bedZ = [&](int column, int row) {
+    const Eigen::Vector4f cell = view.unproject({column, row}, 0);
+    return bed.zAt(cell.x(), cell.y()) + shiftM.z();
+  };
+  view.z_ = sinkM;
+  const int columns = static_cast<int>(sinkM.cols());
+  for (int row = 0; row < sinkM.rows(); ++row) {
+    view.z_.row(row) += Eigen::ArrayXf::LinSpaced(columns, bedZ(0, row), bedZ(columns - 1, row)).transpose();
+  }
+  view.isSkin_ = sinkM > kLeastSinkM;
+  if (frame.saturation) {
+    view.isSkin_ = view.isSkin_ && frame.values < *frame.saturation;
+    view.z_ = (frame.values < *frame.saturation).select(view.z_, kUnknownFromBelow);
+  }
+  return view;
+}
+
+int SurfaceView::strideFor(float spacingM) const {
+  return std::max(1, static_cast<int>(std::lround(spacingM / pitchM_)));
+}
+
+Eigen::Vector4f SurfaceView::unproject(const Eigen::Vector2i& index, float z) const {
+  const Eigen::Vector3f onPlane = planeFromPixel_ * Eigen::Vector3f(index.x(), index.y(), 1);
+  const float scale = (side_ == SeenFrom::Above ? z : 1) / onPlane.z();
+  return {onPlane.x() * scale, onPlane.y() * scale, z, 1};
+}
+
+std::vector<Eigen::Vector4f> SurfaceView::skinPoints(int stride) const {
+  std::vector<Eigen::Vector4f> points;
+  // Each row starts at another column, so that a straight limb cannot hide between two columns.
+  for (int row = stride / 2, first = 0; row < z_.rows();
+       row += stride, first = (first + (2 * stride + 2) / 5) % stride) {
+    for (int column = first; column < z_.cols(); column += stride) {
+      if (isSkin_(row, column)) points.push_back(unproject({column, row}, z_(row, column)));
+    }
+  }
+  return points;
+}
+
+std::optional<float> SurfaceView::zBehind(const Eigen::Vector4f& position) const {
+  const Eigen::Vector2f pixel = project(position);
+  if (!contains(pixel)) return std::nullopt;
+  const float z = z_(static_cast<int>(pixel.y()), static_cast<int>(pixel.x()));
+  return z == kUnknownFromAbove || z == kUnknownFromBelow ? std::nullopt : std::optional(z);
+}
+
+std::optional<Eigen::Vector4f> SurfaceView::searchWayOut(const Eigen::Vector4f& position, const Eigen::Vector2f& pixel,
+                                                         float toleranceM) const {
+  static const std::array<Eigen::Vector2f, 8> kCompass = {
+      {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {0.7F, 0.7F}, {-0.7F, 0.7F}, {0.7F, -0.7F}, {-0.7F, -0.7F}}};
+  Eigen::Vector2i nearest = pixel.cast<int>();
+  float nearestGap = gapAt(nearest, position.z());
+  float least = nearestGap * nearestGap;
+  for (float radius = 1.2F; radius * radius * pitchM_ * pitchM_ < least; radius *= 1.6F) {
+    const float sideways = radius * radius * pitchM_ * pitchM_;
+    for (const Eigen::Vector2f& heading : kCompass) {
+      const Eigen::Vector2f probe = pixel + radius * heading;
+      if (!contains(probe)) continue;
+      const float gap = gapAt(probe.cast<int>(), position.z());
+      const float above = std::max(gap, 0.0F);
+      // A pixel with no reading is no place to hide a limb.
+      if (sideways + above * above < least && gap > -1) {
+        least = sideways + above * above;
+        nearest = probe.cast<int>();
+        nearestGap = above;
+      }
+    }
+  }
+  Eigen::Vector4f way = position - unproject(nearest, position.z() + away_ * nearestGap);
+  way.w() = 0;
+  return way.squaredNorm() > toleranceM * toleranceM ? std::optional(way) : std::nullopt;
+}
+
+}  // namespace repose::fitting

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "body/rasterizer.h"
+#include "datasets/sample.h"
+#include "fitting/bed_plane.h"
+#include "fitting/corrections.h"
+
+namespace repose::fitting {
+
+/// A surface that the body cannot pass, part of which is the body's skin. The camera sees one from above. The mat,
+/// whose pressure tells how far the mattress is pushed down, sees one from below, and the same terms serve both.
+class SurfaceView {
+ public:
+  /// Looks for the person around `marks`, or else around the mat.
+  static SurfaceView ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
+                              BedPlane& bed);
+  static SurfaceView ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,
+                           const Eigen::Vector3f& shiftM);
+
+  /// The pixels' distance from each other on the bed.
+  [[nodiscard]] float pitchM() const { return pitchM_; }
+  [[nodiscard]] int strideFor(float spacingM) const;
+  /// The skin's points in every `stride`-th row and column. Their fourth value is 1.
+  [[nodiscard]] std::vector<Eigen::Vector4f> skinPoints(int stride) const;
+
+  /// Whether skin at `position` that faces along `normal` is turned to the viewer.
+  [[nodiscard]] bool faces(const Eigen::Vector4f& position, const Eigen::Vector4f& normal) const {
+    constexpr float kGrazing = 0.15F;
+    if (side_ == SeenFrom::Below) return normal.z() > -kGrazing;
+    return normal.dot(position) < kGrazing * position.z();
+  }
+  /// The surface's z on the line of sight through `position`, if it is known there.
+  [[nodiscard]] std::optional<float> zBehind(const Eigen::Vector4f& position) const;
+  /// The shortest way to `position` from the space behind the surface. Nothing if that is `toleranceM` or less.
+  [[nodiscard]] std::optional<Eigen::Vector4f> intrusion(const Eigen::Vector4f& position, float toleranceM) const {
+    const Eigen::Vector2f pixel = project(position);
+    if (!contains(pixel) || gapAt(pixel.cast<int>(), position.z()) <= toleranceM) return std::nullopt;
+    return searchWayOut(position, pixel, toleranceM);
+  }
+
+ private:
+  SurfaceView(const Projection& projection, SeenFrom side, float bedZ);
+
+  /// Pixels here count from the image's corner, so that truncating one gives its index.
+  [[nodiscard]] Eigen::Vector2f project(const Eigen::Vector4f& position) const {
+    const Eigen::Vector4f pixel = pixelFromWorld_ * position;
+    return pixel.head<2>() / pixel.z();
+  }
+  [[nodiscard]] Eigen::Vector4f unproject(const Eigen::Vector2i& index, float z) const;
+  [[nodiscard]] bool contains(const Eigen::Vector2f& pixel) const {
+    return pixel.x() >= 0 && pixel.y() >= 0 && pixel.x() < z_.cols() && pixel.y() < z_.rows();
+  }
+  [[nodiscard]] float gapAt(const Eigen::Vector2i& index, float z) const {
+    return away_ * (z_(index.y(), index.x()) - z);
+  }
+  [[nodiscard]] std::optional<Eigen::Vector4f> searchWayOut(const Eigen::Vector4f& position,
+                                                            const Eigen::Vector2f& pixel, float toleranceM) const;
+  void place(const Eigen::Matrix3d& pixelFromPlane);
+
+  SeenFrom side_;
+  float away_;  ///< The sign of z along the line of sight.
+  float pitchM_;
+  Eigen::Matrix4f pixelFromWorld_;
+  Eigen::Matrix3f planeFromPixel_;
+  Image<float> z_;  ///< Where it is unknown, so near the viewer that nothing intrudes.
+  Image<bool> isSkin_;
+};
+
+}  // namespace repose::fitting
