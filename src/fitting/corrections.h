@@ -10,12 +10,8 @@
 
 namespace repose {
 
-// GCC takes even a scoped enumerator for a shadow of the type with its name.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
 /// The parts of the energy that a fit minimises.
 enum class Term { Keypoints, Depth, FreeSpace, Mat, Bed, SelfPenetration, PosePrior, JointLimits, Pins };
-#pragma GCC diagnostic pop
 inline constexpr int kTermCount = 9;
 /// For files; the window has its own translated names.
 inline constexpr std::array<std::string_view, kTermCount> kTermNames = {
