@@ -1,0 +1,140 @@
+#include "datasets/resting_pose.h"
+
+#include <numbers>
+#include <random>
+
+#include "body/beta_net.h"
+#include "body/rasterizer.h"
+#include "core/error.h"
+#include "datasets/slp_layout.h"
+
+namespace repose {
+namespace {
+
+using namespace joint;
+
+constexpr std::array kAuthoredJoints = {Pelvis,    Spine1,      Spine2,        Spine3,       Neck,
+                                        Head,      LeftHip,     LeftKnee,      LeftAnkle,    RightHip,
+                                        RightKnee, RightAnkle,  LeftCollar,    LeftShoulder, LeftElbow,
+                                        LeftWrist, RightCollar, RightShoulder, RightElbow,   RightWrist};
+/// Axis-angle in degrees, a line each for trunk, legs and arms. With a pelvis of zero the body lies on its back.
+using AuthoredPose = std::array<int, 3 * kAuthoredJoints.size()>;
+constexpr int kVariantCount = 5;
+
+// clang-format off
+constexpr std::array<AuthoredPose, kVariantCount> kSupinePoses = {{
+    // Arms at the sides.
+    {1, 0, -1, 2, 0, 0, 1, 0, 1, -4, 0, 1, -6, 3, 1, -2, 0, 0,
+     -5, 52, 7, 5, 0, 0, 29, 2, 1, -4, -43, -5, 5, 0, 0, 29, -2, 1,
+     10, -5, -15, 22, -9, -56, 0, -15, 0, -14, -10, 0, 18, 9, 15, 42, 23, 48, 0, 14, 0, 6, 2, -5},
+    // Hands on the belly.
+    {0, 1, -1, 2, -1, -3, 1, -1, 3, -2, 0, 2, -6, -13, 2, -2, -1, 1,
+     -2, 61, 4, 5, 0, 0, 29, 2, 1, -3, -33, -6, 5, 0, 0, 29, -2, 1,
+     12, -7, -13, 29, -21, -50, 0, -80, 0, -22, 10, -23, 12, 9, 8, 28, 29, 40, 0, 105, 0, -29, 2, 23},
+    // One arm above the head, one knee out.
+    {-1, -7, -2, 3, 3, 3, 1, 3, 0, -3, 3, -2, -6, 11, 0, -2, 0, -1,
+     -1, 36, 5, 5, 0, 0, 29, 2, -1, -29, -69, -25, 72, 0, 0, 28, 3, 5,
+     -28, -5, 7, -66, -22, 27, 0, -84, 0, -2, 1, 5, 13, 7, 17, 31, 13, 54, 0, 9, 0, 14, -11, -23},
+    // Both arms up.
+    {-1, -4, 1, 2, 1, 0, 1, 1, 0, -3, 0, 1, -5, 0, -1, -1, 0, 0,
+     -2, 26, 11, 5, 0, 0, 29, 2, -1, -6, -56, -10, 6, 0, 0, 29, -2, -1,
+     -28, 1, 4, -67, -7, 20, 0, -96, 0, -2, 1, 5, -29, 1, -3, -68, 18, -21, 0, 96, 0, -2, -1, -5},
+    // One knee raised, one hand on the chest.
+    {-1, 1, 2, 3, -1, -5, -2, -2, 1, -2, -1, 2, -4, -9, -1, -1, -1, 0,
+     -33, 6, 3, 68, 0, 0, 29, 0, 0, -1, -5, -6, 5, 0, 0, 28, 0, 0,
+     19, -9, -12, 44, -24, -48, 0, -14, 0, 4, -2, 4, 11, 11, 8, 25, 29, 38, 0, 115, 0, -29, 6, 23},
+}};
+constexpr std::array<AuthoredPose, kVariantCount> kLeftPoses = {{
+    // Half curled.
+    {-10, 106, 5, 11, -1, 0, 6, -5, 1, 7, -3, -6, 5, 2, -1, -1, 1, 1,
+     -28, -19, -2, 62, 0, 0, 29, -1, -1, -54, -1, 15, 72, 0, 0, 29, -2, -1,
+     -13, -35, -29, -48, -65, -60, 0, -83, 0, 5, 1, -4, -8, 22, 22, -18, 49, 60, 0, 73, 0, 2, 1, -21},
+    // Nearly straight, one hand on the hip.
+    {5, 92, -6, 3, 5, 1, 0, 2, 0, -2, -1, 1, 4, 4, -13, 1, 2, -5,
+     -19, -11, 0, 34, 0, 0, 29, -1, -1, -41, -2, 15, 44, 0, 0, 29, -2, -1,
+     -9, -11, -29, -36, -44, -74, 0, -68, 0, 3, -1, 1, 15, 1, 20, 23, 6, 52, 0, 80, 0, -29, 11, 23},
+    // The upper knee forward.
+    {-6, 104, 2, 10, -3, 1, 3, -6, -1, 4, -5, -6, 3, 2, -2, -1, 2, 1,
+     -1, -33, -1, 18, 0, 0, 29, 1, 0, -65, 10, 19, 78, 0, 0, 32, -5, -5,
+     -18, -40, -29, -55, -77, -52, 0, -76, 0, 4, 0, -7, -7, 23, 24, -15, 53, 56, 0, 62, 0, 0, -1, -12},
+    // Curled up.
+    {-9, 98, 4, 13, 3, 1, 7, -1, 1, 5, -1, -5, 2, 2, -3, 0, 1, -1,
+     -48, -10, 1, 97, 0, 0, 29, -1, -1, -59, -12, 18, 95, 0, 0, 29, 1, 1,
+     -15, -29, -29, -45, -62, -64, 0, -78, 0, 5, 1, -3, -10, 22, 25, -22, 45, 59, 0, 78, 0, 3, 1, -11},
+    // Arms reaching down, the upper leg behind.
+    {-1, 83, 4, 9, 2, -4, 1, -2, 0, -1, 0, -1, 6, 4, -13, -1, 2, -5,
+     -40, -3, -1, 59, 0, 0, 28, -1, -2, -5, 20, 18, 38, 0, 0, 30, -5, -3,
+     -18, 2, -29, -48, -33, -73, 0, -9, 0, 1, -6, 11, 7, 23, 13, 19, 49, 45, 0, 48, 0, -1, 10, 6},
+}};
+// clang-format on
+
+constexpr int kMatRows = 192;
+constexpr int kMatColumns = 84;
+constexpr float kStiffnessKpaPerM = 220;
+
+/// How far the body's underside lies below the mattress's surface in each cell; negative where it is above.
+Image<float> sinkingM(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
+  const MeshRaster underside =
+      rasterize(vertices, faces, typicalMatProjection(), kMatRows, kMatColumns, SeenFrom::Below);
+  return (underside.face >= 0).select(underside.z - static_cast<float>(typicalBedCentre().z()), -10.0F);
+}
+
+}  // namespace
+
+Pose restingPose(const BodyModel& model, const Betas& betas, Posture posture, int variant, unsigned seed) {
+  if (posture == Posture::Prone) throw Error("There is no prone resting pose");
+  const AuthoredPose& angles = (posture == Posture::Supine ? kSupinePoses : kLeftPoses).at(variant % kVariantCount);
+  Pose pose;
+  pose.rotations(Eigen::placeholders::all, kAuthoredJoints) =
+      Eigen::Map<const Eigen::Matrix<int, 3, kAuthoredJoints.size()>>(angles.data()).cast<double>() *
+      (std::numbers::pi / 180);
+
+  // Only turns in the plane of the bed are varied, which leaves the limbs resting on it.
+  std::mt19937 random(seed);
+  std::uniform_real_distribution<double> spread(-1, 1);
+  const int bedNormal = posture == Posture::Supine ? 2 : 0;
+  for (const int j : {LeftHip, RightHip, Neck}) pose.rotations(bedNormal, j) += 0.05 * spread(random);
+  for (const int j : {LeftKnee, RightKnee, LeftAnkle, RightAnkle}) {
+    if (posture != Posture::Supine) pose.rotations(0, j) += 0.1 * spread(random);
+  }
+  const bool flip = posture == Posture::Supine ? spread(random) > 0 : posture == Posture::Right;
+  if (flip) pose = mirrored(pose);
+  pose.rotations.col(Pelvis) = axisAngleFromRotation(rotationFromAxisAngle({std::numbers::pi, 0, 0}) *
+                                                     rotationFromAxisAngle({0, 0, 0.04 * spread(random)}) *
+                                                     rotationFromAxisAngle(pose.rotations.col(Pelvis)));
+  return laidOnMattress(model, betas, pose);
+}
+
+Pose laidOnMattress(const BodyModel& model, const Betas& betas, Pose pose) {
+  Eigen::Matrix3Xf vertices = model.posed(betas, pose).vertices;
+  const Eigen::Vector3f middle = (vertices.rowwise().minCoeff() + vertices.rowwise().maxCoeff()) / 2;
+  const Eigen::Vector3f shift =
+      typicalBedCentre().cast<float>() - Eigen::Vector3f(middle.x(), middle.y(), vertices.row(2).maxCoeff());
+  vertices.colwise() += shift;
+
+  const Projection mat = typicalMatProjection();
+  const double cellAreaM2 = (mat.unproject({1, 0}, 0) - mat.unproject({0, 0}, 0)).squaredNorm();
+  const double weightKn = measureBody(model, betas).massKg * 9.81e-3;
+  const Image<float> sinking = sinkingM(vertices, model.faces);
+  float dropM = 0;
+  for (float stepM = 0.1F; stepM > 1e-5F; stepM /= 2) {
+    if ((sinking + dropM + stepM).max(0).sum() * kStiffnessKpaPerM * cellAreaM2 < weightKn) dropM += stepM;
+  }
+  pose.translation += shift.cast<double>() + Eigen::Vector3d(0, 0, dropM);
+  return pose;
+}
+
+Image<float> mattressPressureKpa(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
+  return sinkingM(vertices, faces).max(0) * kStiffnessKpaPerM;
+}
+
+Projection typicalMatProjection() {
+  return slp::matProjection(slp::typicalMatFromRay(), slp::bedDistance(slp::kDanaLab));
+}
+
+Eigen::Vector3d typicalBedCentre() {
+  return typicalMatProjection().unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0},
+                                          slp::bedDistance(slp::kDanaLab));
+}
+
+}  // namespace repose

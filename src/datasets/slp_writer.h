@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <span>
+
+#include "datasets/sample.h"
+#include "datasets/slp_layout.h"
+
+namespace repose {
+
+/// Writes one subject's folder in SLP's layout. The samples share their cameras, and their world is that of
+/// slp::typicalMatFromRay().
+class SlpSubjectWriter {
+ public:
+  SlpSubjectWriter(const std::filesystem::path& root, const SubjectId& subject);
+
+  /// Writes the frames of a pose from 1 to 45. Safe to call from several threads.
+  void add(const Sample& sample);
+  /// Writes the marks and the calibration.
+  void finish() const;
+
+ private:
+  std::filesystem::path folder_;
+  std::mutex mutex_;
+  std::map<slp::Camera, Projection> cameras_;
+  std::map<int, Keypoints> marks_;
+  Image<double> matGains_;
+};
+
+/// `people` are subjects 1, 2, … of `lab`.
+void writeSlpPhysique(const std::filesystem::path& root, std::string_view lab, std::span<const Physique> people);
+
+}  // namespace repose
