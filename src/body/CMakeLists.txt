@@ -1,1 +1,2 @@
-repose_add_layer(body PUBLIC repose_core)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+repose_add_layer(body PUBLIC repose_formats PRIVATE ${XXHASH_LIBRARY})

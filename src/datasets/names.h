@@ -25,4 +25,8 @@ inline constexpr std::array kCovers = {Cover::Uncovered, Cover::Sheet, Cover::Bl
 /// Such as "danaLab/00007/02/cover1".
 [[nodiscard]] std::string nameOf(const SampleId& id);
 
+/// The number, from 1 up, in a name made of `prefix`, exactly so many digits and `suffix`.
+[[nodiscard]] std::optional<int> numberInName(std::string_view name, std::string_view prefix, std::size_t digits,
+                                              std::string_view suffix);
+
 }  // namespace repose

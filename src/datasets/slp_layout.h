@@ -26,6 +26,8 @@ enum class Camera { Depth, Colour, Infrared };
 [[nodiscard]] std::string subjectFolderName(int number);
 [[nodiscard]] std::string_view streamFolderName(Stream stream);
 [[nodiscard]] std::filesystem::path frameFile(Stream stream, Cover cover, int pose);
+/// The pose that a frame's file name states.
+[[nodiscard]] std::optional<int> poseOfFrame(Stream stream, std::string_view fileName);
 /// Holds the homography from the camera's pixels to the mat's cells.
 [[nodiscard]] std::string alignmentFile(Camera camera);
 [[nodiscard]] std::string marksFile(Camera camera);

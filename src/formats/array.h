@@ -81,6 +81,8 @@ class Array {
     convertInto(result.data());
     return result;
   }
+  /// Axis i of the result is axis `axes[i]` of this array.
+  [[nodiscard]] Array transposed(const Shape& axes) const;
   /// The one string that the array holds, in UTF-8. Throws Error if it holds anything else.
   [[nodiscard]] std::string text() const;
 

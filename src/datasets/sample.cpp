@@ -1,1 +1,0 @@
-#include "datasets/sample.h"

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <array>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "datasets/slp_layout.h"
+
+namespace repose::slp {
+
+/// The small files that all of one subject's frames share.
+struct Subject {
+  Physique physique;
+  double bedZ = 0;
+  Eigen::Matrix3d matFromRay;
+  /// For each Camera. Without its alignment, a camera's frames have no place in the world.
+  std::array<std::optional<Projection>, 3> cameras;
+  std::vector<Keypoints> marks;  ///< From pose 1 on.
+  Image<float> matGains;         ///< kPa for each raw unit: a row for each cover, a column for each pose.
+  /// For each file that exists but could not be read, its name and the cause.
+  std::vector<std::string> problems;
+
+  [[nodiscard]] const std::optional<Projection>& camera(Camera which) const { return cameras[static_cast<int>(which)]; }
+};
+
+/// Never throws for a missing or damaged file.
+[[nodiscard]] Subject readSubject(const SubjectId& id, const std::filesystem::path& folder);
+
+}  // namespace repose::slp

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace repose {
+
+inline constexpr std::size_t kMaxPickleObjects = 4'000'000;
+
+/// An inert record of what a pickle describes. Nothing is ever imported or called.
+struct PickleObject {
+  enum class Kind { None, Integer, Real, Bytes, Text, Sequence, Dict, Global, Call };
+
+  Kind kind = Kind::None;
+  std::int64_t integer = 0;  ///< Booleans too.
+  double real = 0;
+  std::string bytes;                       ///< UTF-8 for a Text; "module name" for a Global.
+  std::vector<const PickleObject*> items;  ///< Of a Dict, keys and values in turn.
+  /// What a Call would call, with what, and the state that the result would then be given.
+  const PickleObject* callee = nullptr;
+  const PickleObject* arguments = nullptr;
+  const PickleObject* state = nullptr;
+};
+
+/// All the objects of one pickle. They may share each other and form cycles.
+class PickleGraph {
+ public:
+  /// Throws Error for a damaged stream, or one of more than kMaxPickleObjects objects.
+  explicit PickleGraph(std::string_view stream);
+  PickleGraph(const PickleGraph&) = delete;
+  PickleGraph& operator=(const PickleGraph&) = delete;
+
+  [[nodiscard]] const PickleObject& root() const { return *root_; }
+
+ private:
+  std::deque<PickleObject> objects_;
+  const PickleObject* root_;
+};
+
+}  // namespace repose
