@@ -32,7 +32,7 @@ struct RenderSummary {
   int written = 0;
   int kept = 0;                       ///< Existed already.
   int unfitted = 0;                   ///< Chosen poses with no fit to draw.
-  std::vector<std::string> problems;  ///< One line for each pose that could not be drawn.
+  std::vector<std::string> problems;  ///< One line for each pose or image that could not be drawn.
 };
 
 /// Writes one PNG for each chosen pose of a study. Needs no display. Throws Error if nothing matches the choice, or if

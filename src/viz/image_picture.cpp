@@ -1,0 +1,188 @@
+#include "viz/image_picture.h"
+
+#include <algorithm>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "body/rasterizer.h"
+#include "viz/overlay.h"
+
+namespace repose {
+namespace {
+
+constexpr float kLowestHeightM = -0.1F;
+constexpr float kHighestHeightM = 0.4F;
+
+/// Resamples an image that `source` describes into a view.
+Canvas warped(const RgbImage& image, const Projection& source, const View& view, Colour outside) {
+  // OpenCV's headers over the pixels have no read-only form.
+  cv::Mat from(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
+  Eigen::Matrix<double, 3, 3, Eigen::RowMajor> imageFromView = source.matrix() * view.projection.matrix().inverse();
+  const Eigen::Vector3d centre(view.frame.width / 2.0, view.frame.height / 2.0, 1);
+  const auto shrinkage = [&] {
+    return ((imageFromView * (centre + Eigen::Vector3d::UnitX())).hnormalized() -
+            (imageFromView * centre).hnormalized())
+        .norm();
+  };
+  while (shrinkage() > 2 && from.cols > 1) {
+    cv::pyrDown(cv::Mat(from), from);
+    imageFromView.topRows<2>() /= 2;
+  }
+  RgbImage result{view.frame.width, view.frame.height,
+                  std::vector<std::uint8_t>(3UZ * view.frame.width * view.frame.height)};
+  cv::Mat to(result.height, result.width, CV_8UC3, result.pixels.data());
+  cv::warpPerspective(from, to, cv::Mat(3, 3, CV_64F, imageFromView.data()), to.size(),
+                      cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT,
+                      cv::Scalar(outside.red, outside.green, outside.blue));
+  return {std::move(result), view.frame.scale};
+}
+
+RgbImage coloured(const Image<float>& shares, ColourMap map) {
+  std::array<Colour, 256> table;
+  for (int level = 0; level < 256; ++level) table[level] = mapped(map, static_cast<float>(level) / 255);
+  RgbImage image{static_cast<int>(shares.cols()), static_cast<int>(shares.rows()),
+                 std::vector<std::uint8_t>(3 * shares.size())};
+  std::uint8_t* pixel = image.pixels.data();
+  for (const float share : std::span(shares.data(), shares.size())) {
+    const Colour colour = table[share > 0 ? static_cast<int>(std::min(share, 1.F) * 255) : 0];
+    *pixel++ = colour.red;
+    *pixel++ = colour.green;
+    *pixel++ = colour.blue;
+  }
+  return image;
+}
+
+Canvas depthPicture(const Scene& scene, const View& view, Colour outside) {
+  const DepthFrame& depth = *scene.sample->depth;
+  const float lowestZ = static_cast<float>(scene.sample->nominalBedZ) - kLowestHeightM;
+  const Image<float> shares = (depth.zM > 0).select((lowestZ - depth.zM) / (kHighestHeightM - kLowestHeightM), 0);
+  Canvas image(coloured(shares, ColourMap::Height), 1);
+  // Dabs of one size are drawn together, so that a stroke is tinted evenly.
+  for (const auto dabs : scene.corrections.erased |
+                             std::views::chunk_by([](const auto& a, const auto& b) { return a.radius == b.radius; })) {
+    std::vector<Segment> centres;
+    for (const ErasedDisc& dab : dabs) centres.push_back({dab.centre, dab.centre});
+    image.stroke(centres, 2 * dabs.front().radius, kErasedColour, 0.55F);
+  }
+  return warped(image.image(), depth.projection, view, outside);
+}
+
+/// Ends at a round number above nearly all the loaded cells, so that one peak does not darken the rest.
+ColourScale pressureScale(const MatFrame& mat, const Wording& wording) {
+  constexpr double kShareShown = 0.99;
+  ColourScale scale{ColourMap::Pressure, 0, 1, false,
+                    mat.kpaPerValue ? wording.calibratedPressure : wording.rawPressure};
+  std::vector<float> loaded;
+  for (const float value : mat.values.reshaped() * mat.kpaPerValue.value_or(1)) {
+    if (value > 0 && std::isfinite(value)) loaded.push_back(value);
+  }
+  if (loaded.empty()) return scale;
+  const auto high = loaded.begin() + static_cast<int>(kShareShown * static_cast<double>(loaded.size()));
+  std::ranges::nth_element(loaded, high);
+  const double decade = std::pow(10, std::floor(std::log10(*high)));
+  const double step = *high < 3 * decade ? decade / 2 : decade;
+  scale.high = std::ceil(*high / step) * step;
+  scale.openEnded = std::ranges::max(loaded) > scale.high;
+  return scale;
+}
+
+Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, Colour outside) {
+  const Sample& sample = *scene.sample;
+  if (!hasImage(sample, kind)) return {view.frame.width, view.frame.height, view.frame.scale, outside};
+  if (kind == ImageKind::Depth) return depthPicture(scene, view, outside);
+  if (kind == ImageKind::Mat) {
+    const MatFrame& mat = *sample.mat;
+    const float sharePerValue = mat.kpaPerValue.value_or(1) / static_cast<float>(pressureScale(mat, {}).high);
+    return warped(coloured(mat.values * sharePerValue, ColourMap::Pressure), mat.projection, view, outside);
+  }
+  const ColourFrame& frame = kind == ImageKind::Colour ? *sample.colour : *sample.infrared;
+  return warped(frame.image, frame.projection, view, outside);
+}
+
+Caption captionOf(const Sample& sample, ImageKind kind, const Wording& wording) {
+  const std::array titles = {wording.colour, wording.infrared, wording.depth, wording.pressure};
+  Caption caption{titles[static_cast<int>(kind)], {}};
+  if (!hasImage(sample, kind)) return caption;
+  if (kind == ImageKind::Depth) {
+    caption.key = ColourScale{ColourMap::Height, 100 * kLowestHeightM, 100 * kHighestHeightM, false, wording.height};
+  } else if (kind == ImageKind::Mat) {
+    caption.key = pressureScale(*sample.mat, wording);
+  } else {
+    caption.key = std::vector<Swatch>{{kLeftColour, wording.left}, {kRightColour, wording.right}};
+  }
+  return caption;
+}
+
+void drawShadedBody(Canvas& canvas, const View& view, const Figure& figure) {
+  const Eigen::Matrix3Xi& faces = figure.model->faces;
+  const Image<int> seen =
+      rasterize(view.inView(figure.body.vertices), faces, view.projection, canvas.height(), canvas.width()).face;
+  for (int row = 0; row < canvas.height(); ++row) {
+    for (int column = 0; column < canvas.width(); ++column) {
+      if (seen(row, column) < 0) continue;
+      const auto face = faces.col(seen(row, column));
+      const Colour skin = sideColour(sideOf(figure.limbs[face[0]]));
+      const Eigen::Vector3f normal = figure.normals(Eigen::placeholders::all, face).rowwise().mean();
+      canvas.blend(column, row, mixed(kInkColour, skin, brightness(normal)), 0.8F);
+    }
+  }
+}
+
+}  // namespace
+
+bool hasImage(const Sample& sample, ImageKind kind) {
+  switch (kind) {
+    case ImageKind::Colour:
+      return sample.colour && !sample.colour->image.pixels.empty();
+    case ImageKind::Infrared:
+      return sample.infrared && !sample.infrared->image.pixels.empty();
+    case ImageKind::Depth:
+      return sample.depth && sample.depth->zM.size() > 0;
+    case ImageKind::Mat:
+      return sample.mat && sample.mat->values.size() > 0;
+  }
+  return false;
+}
+
+View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
+  if (kind != ImageKind::Mat) return cameraView(viewport, frame);
+  // The mat's own projection starts from the world's x and y, so this one does too.
+  const View above = parallelView(viewport, frame);
+  const Eigen::Affine2d centred(Eigen::Translation2d(-viewport.centre.head<2>()));
+  return {.frame = frame, .projection = Projection::orthographic(above.projection.matrix() * centred.matrix())};
+}
+
+Canvas imagePanel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers, const Theme& theme,
+                  const Wording& wording) {
+  Canvas canvas = recordedPicture(scene, kind, view, mixed(theme.background, theme.bed, 0.4F));
+  if (hasImage(*scene.sample, kind)) {
+    if (layers.outline) drawDoubt(canvas, view, scene, 4);
+    drawGhost(canvas, view, scene);
+    if (scene.figure && layers.outline) drawOutline(canvas, view, *scene.figure, 1);
+    if (layers.skeleton && !layers.largeMarks && kind != ImageKind::Mat) drawMarks(canvas, view, scene, false);
+    if (layers.skeleton) drawSkeleton(canvas, view, scene);
+    if (layers.largeMarks) drawMarks(canvas, view, scene, true);
+  } else {
+    const std::string& why = scene.sample->problems.empty() ? wording.notRecorded : wording.notRead;
+    canvas.write({why, {canvas.width() / 2.0, canvas.height() / 2.0}, Align::Centre, theme.text});
+  }
+  return captioned(canvas, captionOf(*scene.sample, kind, wording), theme);
+}
+
+Canvas thumbnail(const Scene& scene, const Frame& frame, const Theme& theme) {
+  constexpr std::array kPreferred = {ImageKind::Depth, ImageKind::Colour, ImageKind::Infrared, ImageKind::Mat};
+  const auto found = std::ranges::find_if(kPreferred, [&](ImageKind kind) { return hasImage(*scene.sample, kind); });
+  const ImageKind kind = found == kPreferred.end() ? ImageKind::Depth : *found;
+  // Lines keep their share of the picture, or they would swamp a small one.
+  constexpr double kWidthAtScaleOne = 150;
+  const View view = imageView(kind, wholeBed(scene), {frame.width, frame.height, frame.width / kWidthAtScaleOne});
+  Canvas canvas = recordedPicture(scene, kind, view, theme.bed);
+  if (scene.figure) {
+    drawDoubt(canvas, view, scene, 6);
+    drawShadedBody(canvas, view, *scene.figure);
+    drawEdges(canvas, view, *scene.figure);
+  }
+  return canvas;
+}
+
+}  // namespace repose

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "datasets/sample.h"
+#include "fitting/corrections.h"
+
+namespace repose {
+
+/// A posed body, ready to draw.
+struct Figure {
+  Figure(std::shared_ptr<const BodyModel> bodyModel, PosedBody posed);
+
+  std::shared_ptr<const BodyModel> model;
+  PosedBody body;
+  Eigen::Matrix3Xf normals;
+  std::vector<Limb> limbs;  ///< Of each vertex.
+};
+
+/// Everything that a view shows. A copy is cheap, and safe to draw on another thread.
+struct Scene {
+  std::shared_ptr<const Sample> sample;  ///< Never null.
+  std::shared_ptr<const Figure> figure;  ///< Null until the sample is fitted.
+  std::shared_ptr<const Figure> ghost;   ///< Another version to compare with, or null.
+  Corrections corrections;
+  std::optional<Limb> doubtfulLimb;
+
+  [[nodiscard]] const Keypoints& marks() const {
+    return corrections.keypoints ? *corrections.keypoints : sample->keypoints;
+  }
+  /// A mark has no depth, so it is put level with its joint.
+  [[nodiscard]] double markZ(int mark) const;
+  [[nodiscard]] std::optional<Eigen::Vector3d> markPoint(int mark) const;
+};
+
+/// Which parts of a scene are drawn.
+struct Layers {
+  bool points = true;
+  bool bed = true;
+  bool skeleton = true;
+  bool seeThrough = false;
+  bool outline = true;
+  bool largeMarks = false;  ///< As handles to drag, in front of the joints.
+
+  bool operator==(const Layers&) const = default;
+};
+
+[[nodiscard]] Side sideOf(Limb limb);
+
+/// How bright matt skin is, from 0 to 1, for a unit normal in a view's frame.
+[[nodiscard]] float brightness(const Eigen::Vector3f& normalInView);
+
+}  // namespace repose

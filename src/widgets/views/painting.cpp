@@ -1,0 +1,75 @@
+#include "widgets/views/painting.h"
+
+#include <QCoreApplication>
+#include <QPainter>
+#include <QPalette>
+
+namespace repose {
+namespace {
+
+struct Words {
+  Q_DECLARE_TR_FUNCTIONS(Words)
+
+ public:
+  static Wording translated() {
+    return {.colour = tr("Colour").toStdString(),
+            .infrared = tr("Infrared").toStdString(),
+            .depth = tr("Depth").toStdString(),
+            .pressure = tr("Pressure, measured").toStdString(),
+            .notRecorded = tr("Not recorded").toStdString(),
+            .notRead = tr("Missing or unreadable").toStdString(),
+            .left = tr("Left").toStdString(),
+            .right = tr("Right").toStdString(),
+            .distance = tr("Distance from depth (mm)").toStdString(),
+            .height = tr("Height above bed (cm)").toStdString(),
+            .calibratedPressure = tr("Pressure (kPa)").toStdString(),
+            .rawPressure = tr("Uncalibrated (raw units)").toStdString()};
+  }
+};
+
+}  // namespace
+
+QColor toQColor(Colour colour) { return {colour.red, colour.green, colour.blue}; }
+
+const Theme& themeOf(const QPalette& palette) {
+  return palette.window().color().lightness() < palette.windowText().color().lightness() ? kDarkTheme : kLightTheme;
+}
+
+const Wording& translatedWording() {
+  static const Wording wording = Words::translated();
+  return wording;
+}
+
+Frame frameOf(QSize size, qreal devicePixelRatio) {
+  return {qCeil(size.width() * devicePixelRatio), qCeil(size.height() * devicePixelRatio), devicePixelRatio};
+}
+
+QImage toQImage(const Canvas& canvas, qreal devicePixelRatio) {
+  const RgbImage& rgb = canvas.image();
+  QImage image = QImage(rgb.pixels.data(), rgb.width, rgb.height, 3 * rgb.width, QImage::Format_RGB888)
+                     .convertToFormat(QImage::Format_RGB32);
+  image.setDevicePixelRatio(devicePixelRatio);
+  return image;
+}
+
+void paintCanvas(QPainter& painter, const Canvas& canvas) {
+  constexpr qreal kFontShare = 0.92;
+  painter.drawImage(QPoint(), toQImage(canvas, canvas.scale()));
+  painter.save();
+  QFont font = painter.font();
+  font.setPointSizeF(QFontInfo(font).pointSizeF() * kFontShare);
+  for (const Label& label : canvas.labels()) {
+    font.setWeight(label.bold ? QFont::DemiBold : QFont::Normal);
+    painter.setFont(font);
+    painter.setPen(toQColor(label.colour));
+    const QFontMetricsF metrics(font);
+    const QString text =
+        metrics.elidedText(QString::fromStdString(label.text), Qt::ElideRight, canvas.width() / canvas.scale());
+    const QPointF anchor = QPointF(label.anchor.x(), label.anchor.y()) / canvas.scale();
+    const qreal before = metrics.horizontalAdvance(text) * static_cast<int>(label.align) / 2;
+    painter.drawText(anchor + QPointF(-before, metrics.capHeight() / 2), text);
+  }
+  painter.restore();
+}
+
+}  // namespace repose

@@ -1,0 +1,140 @@
+#include "widgets/views/pose_picker.h"
+
+#include <QDialog>
+#include <QDialogButtonBox>
+#include <QLabel>
+#include <QPushButton>
+#include <QShortcut>
+#include <QVBoxLayout>
+
+#include "jobs/study_scene.h"
+#include "viz/image_picture.h"
+#include "widgets/display_names.h"
+#include "widgets/review_controller.h"
+#include "widgets/views/painting.h"
+#include "widgets/views/thumbnail_provider.h"
+#include "widgets/views/tile_view.h"
+
+namespace repose {
+namespace {
+
+/// Thumbnails, of which the reviewer takes one.
+class Picker : public QDialog {
+  Q_DECLARE_TR_FUNCTIONS(Picker)
+
+ public:
+  Picker(ReviewController* controller, TileView::Source source, int pictureHeight, QSize tiles, QWidget* parent)
+      : QDialog(parent), view(new TileView(std::move(source), this)), prompt(new QLabel(this)) {
+    setAttribute(Qt::WA_DeleteOnClose);
+    view->setPictureHeight(pictureHeight);
+    prompt->setTextFormat(Qt::PlainText);
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel, this);
+    use_ = buttons->addButton(tr("Use this pose"), QDialogButtonBox::AcceptRole);
+    use_->setDefault(true);
+    auto* layout = new QVBoxLayout(this);
+    layout->addWidget(prompt);
+    layout->addWidget(view, 1);
+    layout->addWidget(buttons);
+    constexpr QSize kSurround(48, 100);
+    resize(QSize(tiles.width() * view->gridSize().width(), tiles.height() * view->gridSize().height()) + kSurround);
+    setCount(0);
+    view->setFocus();
+
+    connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(view, &TileView::doubleClicked, this, &QDialog::accept);
+    // The choice is for the sample that was on show.
+    connect(controller, &ReviewController::sampleChanged, this, &QDialog::reject);
+    connect(controller, &ReviewController::failed, this, &QDialog::reject);
+    connect(controller, &QObject::destroyed, this, [this] { delete this; });
+  }
+
+  void setCount(int count) {
+    view->setCount(count);
+    use_->setEnabled(count > 0);
+  }
+
+  TileView* view;
+  QLabel* prompt;
+
+ private:
+  QPushButton* use_;
+};
+
+constexpr int kAlternativeCount = 6;
+
+}  // namespace
+
+QDialog* pickAlternative(ReviewController* controller, std::optional<Limb> limb, QWidget* parent) {
+  const auto tiles = std::make_shared<std::vector<Tile>>();
+  const auto results = std::make_shared<std::vector<Result>>();
+  auto* picker = new Picker(
+      controller, [tiles](int index, QSize) { return tiles->at(index); }, 300, {kAlternativeCount, 1}, parent);
+  picker->setWindowTitle(limb ? Picker::tr("Alternatives: %1").arg(displayName(*limb)) : Picker::tr("Alternatives"));
+  picker->prompt->setText(Picker::tr("Looking for other poses that fit…"));
+
+  QObject::connect(controller, &ReviewController::alternativesReady, picker, [=](const std::vector<Result>& found) {
+    picker->setCount(0);
+    *results = found;
+    tiles->clear();
+    const Frame frame = frameOf(picker->view->pictureSize(), picker->devicePixelRatio());
+    for (const Result& result : found) {
+      PoseRecord record = controller->record();
+      record.result = result;
+      const Scene scene = sceneOf(controller->sample(), record, *controller->session()->bodies());
+      tiles->push_back({QPixmap::fromImage(toQImage(thumbnail(scene, frame, themeOf(picker->palette())), frame.scale)),
+                        Picker::tr("%1 · %2").arg(tiles->size() + 1).arg(displayName(postureOf(result.pose))),
+                        qualityText(result.assessment.quality), std::nullopt});
+    }
+    picker->setCount(static_cast<int>(found.size()));
+    picker->prompt->setText(found.empty() ? Picker::tr("No clearly different pose fits. Try dragging a joint instead.")
+                                          : Picker::tr("Press a number, or use the arrows and Enter."));
+  });
+  QObject::connect(picker->view->selectionModel(), &QItemSelectionModel::currentChanged, picker,
+                   [=](const QModelIndex& index) {
+                     if (index.isValid()) controller->previewPose(results->at(index.row()).pose);
+                   });
+  for (int index = 0; index < kAlternativeCount; ++index) {
+    new QShortcut(QKeySequence(Qt::Key_1 + index), picker, [=] {
+      if (index >= std::ssize(*results)) return;
+      picker->view->setCurrentRow(index);
+      picker->accept();
+    });
+  }
+  QObject::connect(picker, &QDialog::rejected, controller, &ReviewController::cancelPreview);
+  QObject::connect(picker, &QDialog::accepted, controller, [=] {
+    const int row = picker->view->currentRow();
+    if (row >= 0) controller->apply(edit::ChooseAlternative{results->at(row).pose});
+  });
+  picker->open();
+  controller->requestAlternatives(limb, kAlternativeCount);
+  return picker;
+}
+
+QDialog* pickSourcePose(ReviewController* controller, ThumbnailProvider* thumbnails, std::vector<PoseId> candidates,
+                        std::optional<Limb> limb, QWidget* parent) {
+  std::erase_if(candidates, [&](const PoseId& pose) {
+    return !controller->study().summary(pose).origin || (controller->current() && pose == controller->current()->pose);
+  });
+  const auto poses = std::make_shared<const std::vector<PoseId>>(std::move(candidates));
+  const auto tile = [=, scale = parent ? parent->devicePixelRatio() : 1](int index, QSize size) {
+    const PoseId& pose = poses->at(index);
+    return Tile{thumbnails->thumbnail(pose, size, scale), tileTitle(pose),
+                tileDetail(controller->study().summary(pose)), std::nullopt};
+  };
+  auto* picker = new Picker(controller, tile, 210, {8, 2}, parent);
+  picker->setWindowTitle(limb ? Picker::tr("Restart from another sample: %1").arg(displayName(*limb))
+                              : Picker::tr("Restart from another sample"));
+  picker->prompt->setText(poses->empty() ? Picker::tr("No other sample has a fit yet.")
+                                         : Picker::tr("Choose a pose like this one with the arrows and Enter."));
+  picker->setCount(static_cast<int>(poses->size()));
+  QObject::connect(thumbnails, &ThumbnailProvider::ready, picker, [picker] { picker->view->viewport()->update(); });
+  QObject::connect(picker, &QDialog::accepted, controller, [=] {
+    const int row = picker->view->currentRow();
+    if (row >= 0) controller->apply(edit::Restart{poses->at(row), limb});
+  });
+  picker->open();
+  return picker;
+}
+
+}  // namespace repose

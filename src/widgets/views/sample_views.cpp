@@ -1,0 +1,215 @@
+#include "widgets/views/sample_views.h"
+
+#include <QActionGroup>
+#include <QLabel>
+#include <QMenu>
+#include <QSplitter>
+#include <QToolBar>
+#include <QToolButton>
+#include <QVBoxLayout>
+
+#include "widgets/display_names.h"
+#include "widgets/review_controller.h"
+#include "widgets/views/image_pane.h"
+#include "widgets/views/scene_pane.h"
+
+namespace repose {
+
+struct SampleViews::Parts {
+  Parts(SampleViews* owner, ReviewController* controller);
+
+  QAction* addAction(QList<QAction*>& group, const char* name, const QString& text, Qt::Key key, const QString& tip,
+                     const std::function<void(bool checked)>& run) const;
+  void addTools();
+  void addCameras();
+  void addLayers();
+  [[nodiscard]] QToolBar* makeStrip() const;
+  [[nodiscard]] QString promptText() const;
+  [[nodiscard]] std::array<ViewPane*, 4> panes() const { return {scene, camera, depth, mat}; }
+
+  SampleViews* self;
+  ViewState* state;
+  ScenePane* scene;
+  ImagePane* camera;
+  ImagePane* depth;
+  ImagePane* mat;
+  QLabel* prompt;
+  Actions actions;
+};
+
+SampleViews::Parts::Parts(SampleViews* owner, ReviewController* controller)
+    : self(owner),
+      state(new ViewState(controller, owner)),
+      scene(new ScenePane(state, owner)),
+      camera(new ImagePane(state, ImageKind::Colour, owner)),
+      depth(new ImagePane(state, ImageKind::Depth, owner)),
+      mat(new ImagePane(state, ImageKind::Mat, owner)),
+      prompt(new QLabel(owner)) {}
+
+QAction* SampleViews::Parts::addAction(QList<QAction*>& group, const char* name, const QString& text, Qt::Key key,
+                                       const QString& tip, const std::function<void(bool)>& run) const {
+  QAction* action = self->addAction(text, key);
+  action->setObjectName(name);
+  action->setToolTip(tr("%1 (%2)").arg(tip, action->shortcut().toString(QKeySequence::NativeText)));
+  action->setStatusTip(tip);
+  connect(action, &QAction::triggered, self, run);
+  group.append(action);
+  return action;
+}
+
+void SampleViews::Parts::addTools() {
+  auto* exclusive = new QActionGroup(self);
+  const auto addTool = [&](const char* name, const QString& text, Qt::Key key, const QString& tip, Tool tool) {
+    QAction* action = addAction(actions.tools, name, text, key, tip, [this, tool](bool) { state->setTool(tool); });
+    exclusive->addAction(action)->setCheckable(true);
+    action->setChecked(tool == state->tool());
+  };
+  addTool("jointsTool", tr("Joints"), Qt::Key_J, tr("Drag a joint to its place and pin it there"), Tool::Joints);
+  addTool("marksTool", tr("Marks"), Qt::Key_K, tr("Move, add and remove keypoints"), Tool::Marks);
+  addTool("eraseTool", tr("Erase"), Qt::Key_E, tr("Paint out depth points that are not the person"), Tool::Erase);
+
+  addAction(actions.toolAids, "removeHovered", tr("Remove pin or mark"), Qt::Key_Delete,
+            tr("Remove the pin or the mark under the pointer"),
+            [this](bool) { std::ignore = std::ranges::any_of(panes(), &ViewPane::removeHovered); });
+  addAction(actions.toolAids, "skipMark", tr("Skip mark"), Qt::Key_Period,
+            tr("Leave out the next mark, as when it cannot be seen"), [this](bool) { state->skipMark(); });
+  constexpr double kBrushStep = 1.3;
+  addAction(actions.toolAids, "smallerBrush", tr("Smaller brush"), Qt::Key_BracketLeft, tr("Make the eraser smaller"),
+            [this](bool) { state->scaleBrush(1 / kBrushStep); });
+  addAction(actions.toolAids, "largerBrush", tr("Larger brush"), Qt::Key_BracketRight, tr("Make the eraser larger"),
+            [this](bool) { state->scaleBrush(kBrushStep); });
+}
+
+void SampleViews::Parts::addCameras() {
+  addAction(actions.cameras, "topView", tr("Top"), Qt::Key_T, tr("Look from above"),
+            [this](bool) { scene->setOrbit(kTopOrbit); });
+  addAction(actions.cameras, "sideView", tr("Side"), Qt::Key_S, tr("Look from the side; again for the other side"),
+            [this](bool) { scene->setOrbit(scene->orbit() == kSideOrbit ? Orbit{-kSideOrbit.roll} : kSideOrbit); });
+  addAction(actions.cameras, "undersideView", tr("Underside"), Qt::Key_U, tr("Look up through the bed"),
+            [this](bool) { scene->setOrbit(kUndersideOrbit); });
+  addAction(actions.cameras, "resetZoom", tr("Whole bed"), Qt::Key_Z, tr("Zoom every view out to the whole bed"),
+            [this](bool) {
+              scene->resetZoom();
+              if (state->scene()) state->setViewport(wholeBed(*state->scene()));
+            });
+}
+
+void SampleViews::Parts::addLayers() {
+  const auto addLayer = [&](const char* name, const QString& text, Qt::Key key, const QString& tip,
+                            bool Layers::* layer) {
+    QAction* action =
+        addAction(actions.layers, name, text, key, tip, [this, layer](bool shown) { state->setLayer(layer, shown); });
+    action->setCheckable(true);
+    action->setChecked(state->layers().*layer);
+  };
+  addLayer("showPoints", tr("Depth points"), Qt::Key_D, tr("Show the person's depth points in 3D"), &Layers::points);
+  addLayer("showBed", tr("Bed"), Qt::Key_B, tr("Show the bed in 3D"), &Layers::bed);
+  addLayer("showSkeleton", tr("Skeleton"), Qt::Key_L, tr("Show the skeleton, its pins and the marks"),
+           &Layers::skeleton);
+  addLayer("seeThrough", tr("See-through body"), Qt::Key_H, tr("See the depth points that lie inside the body"),
+           &Layers::seeThrough);
+  addLayer("showOutline", tr("Outline"), Qt::Key_O, tr("Outline the body on the images"), &Layers::outline);
+  addAction(actions.layers, "showInfrared", tr("Infrared"), Qt::Key_I, tr("Show infrared in place of colour"),
+            [this](bool shown) { camera->setKind(shown ? ImageKind::Infrared : ImageKind::Colour); })
+      ->setCheckable(true);
+}
+
+QToolBar* SampleViews::Parts::makeStrip() const {
+  auto* strip = new QToolBar(self);
+  strip->addActions(actions.tools);
+  strip->addSeparator();
+  strip->addActions(actions.cameras);
+  strip->addSeparator();
+  auto* layers = new QMenu(tr("Show"), self);
+  layers->addActions(actions.layers);
+  layers->setToolTipsVisible(true);
+  layers->menuAction()->setToolTip(tr("Choose what the views show"));
+  strip->addAction(layers->menuAction());
+  qobject_cast<QToolButton*>(strip->widgetForAction(layers->menuAction()))->setPopupMode(QToolButton::InstantPopup);
+  return strip;
+}
+
+QString SampleViews::Parts::promptText() const {
+  const Scene* shown = state->scene();
+  const ReviewController& controller = state->controller();
+  if (!shown) return tr("Choose a sample from the list.");
+  if (!controller.bodyProblem().isEmpty()) return controller.bodyProblem();
+  if (shown->ghost) return tr("Comparing two versions: the other one is green.");
+  if (state->tool() == Tool::Joints && !shown->sample->problems.empty()) {
+    return QString::fromStdString(shown->sample->problems.front());
+  }
+  if (controller.isReadOnly()) return tr("This study is open for reading only. Drag to turn or pan, scroll to zoom.");
+  if (state->tool() == Tool::Erase) return tr("Paint over the depth image. [ and ] change the size of the brush.");
+  if (state->tool() == Tool::Marks) {
+    if (const std::optional<int> next = state->nextMark()) {
+      return tr("Click to mark: %1 (the person's own left and right). Full stop skips it; Shift places it over "
+                "another.")
+          .arg(markName(*next));
+    }
+    return tr("Drag a mark to move it. Right-click removes it.");
+  }
+  if (shown->figure) return tr("Drag a joint to correct it. Right-click removes its pin. Scroll to zoom.");
+  if (std::ranges::none_of(shown->marks(), &std::optional<Keypoint>::has_value)) {
+    return tr("This sample has no marks. Press K to place them, and the body is fitted as you go.");
+  }
+  return tr("This pose has no fit yet.");
+}
+
+SampleViews::SampleViews(ReviewController* controller, QWidget* parent)
+    : QWidget(parent), parts_(std::make_unique<Parts>(this, controller)) {
+  Parts& parts = *parts_;
+  parts.addTools();
+  parts.addCameras();
+  parts.addLayers();
+  parts.scene->setAccessibleName(tr("3D view"));
+  parts.camera->setAccessibleName(tr("Colour or infrared image"));
+  parts.depth->setAccessibleName(tr("Depth image"));
+  parts.mat->setAccessibleName(tr("Pressure image"));
+
+  auto* splitter = new QSplitter(this);
+  splitter->setHandleWidth(2);
+  for (ViewPane* each : parts.panes()) splitter->addWidget(each);
+  splitter->setSizes({2800, 2000, 2000, 2000});
+
+  parts.prompt->setObjectName("viewPrompt");
+  parts.prompt->setTextFormat(Qt::PlainText);
+  parts.prompt->setContentsMargins(8, 4, 8, 4);
+  // A long prompt must not widen the window, and a wrapped one would resize the views under the pointer.
+  parts.prompt->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  const auto showPrompt = [&parts] {
+    const QString text = parts.promptText();
+    parts.prompt->setText(text.simplified());
+    parts.prompt->setToolTip("<p>" + text.toHtmlEscaped() + "</p>");
+  };
+  connect(parts.state, &ViewState::sceneChanged, this, showPrompt);
+  connect(parts.state, &ViewState::sampleChanged, this, showPrompt);
+  showPrompt();
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(parts.makeStrip());
+  layout->addWidget(splitter, 1);
+  layout->addWidget(parts.prompt);
+}
+
+SampleViews::~SampleViews() = default;
+
+const SampleViews::Actions& SampleViews::viewActions() const { return parts_->actions; }
+
+QWidget* SampleViews::pane(Pane which) const { return parts_->panes()[static_cast<int>(which)]; }
+
+std::optional<QPointF> SampleViews::jointPosition(Pane which, int joint) const {
+  return parts_->panes()[static_cast<int>(which)]->jointPosition(joint);
+}
+
+std::optional<QPointF> SampleViews::markPosition(Pane which, int mark) const {
+  return parts_->panes()[static_cast<int>(which)]->markPosition(mark);
+}
+
+bool SampleViews::isUpToDate() const {
+  return std::ranges::all_of(
+      parts_->panes(), [](const ViewPane* each) { return each->visibleRegion().isEmpty() || each->isUpToDate(); });
+}
+
+}  // namespace repose
