@@ -23,7 +23,7 @@ struct ImportSummary {
 };
 
 /// Adds existing fits to the study, each judged against its sample as a new fit would be.
-/// Throws Error if there are no fits or no SMPL, or if the study holds another body model's results.
+/// Throws Error if none can be imported, as without SMPL, or if the study holds another body model's results.
 ImportSummary runImport(Study& study, const ImportOptions& options, const Progress& progress = {});
 
 }  // namespace repose

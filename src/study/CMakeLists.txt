@@ -1,2 +1,3 @@
 find_package(SQLite3 REQUIRED)
-repose_add_layer(study PUBLIC repose_fitting PRIVATE SQLite3::SQLite3)
+find_package(nlohmann_json REQUIRED)
+repose_add_layer(study PUBLIC repose_fitting PRIVATE SQLite3::SQLite3 nlohmann_json::nlohmann_json)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <format>
+#include <random>
 #include <utility>
 
 namespace repose {
@@ -13,6 +14,11 @@ bool equal(const Eigen::VectorXd& a, const Eigen::VectorXd& b) { return a.size()
 }  // namespace
 
 Time timeNow() { return std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now()); }
+
+std::int64_t newVersionId() {
+  thread_local std::random_device device;
+  return std::uniform_int_distribution<std::int64_t>(1)(device);
+}
 
 ModelStamp stampOf(const BodyModel& model) { return {model.fingerprint, model.name, model.family, model.sex}; }
 

@@ -86,6 +86,7 @@ struct SubjectShape {
 struct SubjectRecord {
   Physique overrides;  ///< What is present here replaces what the dataset says.
   std::optional<SubjectShape> shape;
+  bool edited = false;  ///< A reviewer has set the shape or the physique.
 
   bool operator==(const SubjectRecord&) const = default;
 };
@@ -108,6 +109,7 @@ struct Version {
   Time time;
   PoseRecord record;
 };
+[[nodiscard]] std::int64_t newVersionId();
 
 /// The little that a list shows of a pose.
 struct PoseSummary {

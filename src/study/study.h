@@ -62,6 +62,8 @@ class Study {
   [[nodiscard]] const std::filesystem::path& file() const;
   [[nodiscard]] std::optional<ReadOnlyReason> readOnlyReason() const;
   [[nodiscard]] bool isReadOnly() const { return readOnlyReason().has_value(); }
+  /// Throws what a change would throw if the study is read-only.
+  void requireWritable() const;
 
   /// Opens the dataset on the first call: where it lay relative to the study, or else at its absolute path.
   /// Throws DatasetNotFound if neither place has the same recordings.
@@ -98,7 +100,7 @@ class Study {
   Changed undo(const std::string& author);
   Changed redo(const std::string& author);
 
-  /// For merging: adds the versions that it lacks, in the order given, so that the last becomes the current one.
+  /// For merging: appends versions as they are. The last of each pose becomes its current one.
   void addHistories(const std::map<PoseId, std::vector<Version>>& histories);
   /// Small facts that jobs keep, such as which shards were fitted.
   [[nodiscard]] std::optional<std::string> property(const std::string& key) const;

@@ -1,0 +1,77 @@
+#include "study/links.h"
+
+#include <algorithm>
+
+namespace repose {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kProbeCount = 4;
+constexpr std::size_t kTriesForEachProbe = 8;
+constexpr int kProbeSide = 8;
+constexpr double kProbeToleranceM = 1e-4;
+
+std::optional<Probe> probeOf(const Dataset& dataset, const SampleId& id) {
+  const Sample sample = dataset.load(id, {.depth = true, .mat = false, .colour = false, .infrared = false});
+  if (!sample.depth) return std::nullopt;
+  const Image<float>& depth = sample.depth->zM;
+  const Eigen::Index rows = depth.rows() / kProbeSide;
+  const Eigen::Index columns = depth.cols() / kProbeSide;
+  if (rows == 0 || columns == 0) return std::nullopt;
+  Probe probe{id, Eigen::VectorXd(kProbeSide * kProbeSide)};
+  for (int cell = 0; cell < probe.meanDepthsM.size(); ++cell) {
+    probe.meanDepthsM[cell] =
+        depth.block(cell / kProbeSide * rows, cell % kProbeSide * columns, rows, columns).cast<double>().mean();
+  }
+  // An empty image is the same in every dataset.
+  if (probe.meanDepthsM.isZero()) return std::nullopt;
+  return probe;
+}
+
+}  // namespace
+
+FolderLink linkTo(const fs::path& folder, const fs::path& studyFolder) {
+  const fs::path absolute = fs::weakly_canonical(fs::absolute(folder));
+  return {absolute.lexically_relative(studyFolder).generic_string(), absolute.generic_string()};
+}
+
+std::vector<fs::path> placesOf(const FolderLink& link, const fs::path& studyFolder) {
+  std::vector<fs::path> places;
+  for (const fs::path& place : {studyFolder / link.relative, fs::path(link.absolute)}) {
+    std::error_code missing;
+    const fs::path found = fs::canonical(place, missing);
+    if (!missing && !std::ranges::contains(places, found)) places.push_back(found);
+  }
+  return places;
+}
+
+bool Probe::operator==(const Probe& other) const {
+  return sample == other.sample && meanDepthsM.size() == other.meanDepthsM.size() &&
+         (meanDepthsM - other.meanDepthsM).isZero(kProbeToleranceM);
+}
+
+std::vector<Probe> probeDataset(const Dataset& dataset) {
+  const std::vector<SampleId>& samples = dataset.samples();
+  std::vector<Probe> probes;
+  for (std::size_t part = 0; part < kProbeCount; ++part) {
+    const std::size_t first = part * samples.size() / kProbeCount;
+    const std::size_t end = std::min((part + 1) * samples.size() / kProbeCount, first + kTriesForEachProbe);
+    for (std::size_t index = first; index < end; ++index) {
+      if (auto probe = probeOf(dataset, samples[index])) {
+        probes.push_back(std::move(*probe));
+        break;
+      }
+    }
+  }
+  return probes;
+}
+
+bool matchesProbes(const Dataset& dataset, const std::vector<Probe>& probes) {
+  return probes.empty() || std::ranges::any_of(probes, [&](const Probe& probe) {
+           return std::ranges::binary_search(dataset.samples(), probe.sample) &&
+                  probeOf(dataset, probe.sample) == probe;
+         });
+}
+
+}  // namespace repose

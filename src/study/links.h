@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "datasets/dataset.h"
+
+namespace repose {
+
+/// Where a folder lies, kept two ways so that it is found whether it moved with the study or the study moved alone.
+struct FolderLink {
+  std::string relative;  ///< To the study's folder.
+  std::string absolute;
+
+  bool operator==(const FolderLink&) const = default;
+};
+[[nodiscard]] FolderLink linkTo(const std::filesystem::path& folder, const std::filesystem::path& studyFolder);
+/// Those of the two places that exist, the relative one first.
+[[nodiscard]] std::vector<std::filesystem::path> placesOf(const FolderLink& link,
+                                                          const std::filesystem::path& studyFolder);
+
+/// A coarse copy of one depth image. Datasets share their samples' names, so only content tells them apart.
+struct Probe {
+  SampleId sample;
+  Eigen::VectorXd meanDepthsM;
+
+  bool operator==(const Probe& other) const;
+};
+/// Of a few samples spread over the dataset.
+[[nodiscard]] std::vector<Probe> probeDataset(const Dataset& dataset);
+/// Whether `dataset` has any of the probed images, so that one which has grown or lost files is still known.
+[[nodiscard]] bool matchesProbes(const Dataset& dataset, const std::vector<Probe>& probes);
+
+/// What a study knows of the files around it.
+struct Links {
+  FolderLink dataset;
+  std::vector<Probe> probes;
+  std::optional<FolderLink> models;
+
+  bool operator==(const Links&) const = default;
+};
+
+}  // namespace repose

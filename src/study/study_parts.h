@@ -1,0 +1,67 @@
+#pragma once
+
+#include <mutex>
+
+#include "study/database.h"
+#include "study/links.h"
+#include "study/study.h"
+#include "study/undo_step.h"
+#include "study/writer_lock.h"
+
+namespace repose {
+
+/// The inside of a Study, shared by its source files.
+struct Study::Parts {
+  struct Current {
+    std::int64_t row = 0;
+    std::int64_t id = 0;
+    PoseRecord record;
+  };
+  struct StepHead {
+    std::int64_t row = 0;
+    Action action = Action::Fit;
+  };
+
+  /// Given `linksIfNew`, makes the study if the file is missing or empty.
+  Parts(const std::filesystem::path& path, Access access, const std::function<Links(const Parts&)>& linksIfNew = {});
+
+  void requireWritable() const;
+  /// Keeps the change for as long as the study is open, and in the file too if it can be written.
+  void changeLinks(const std::function<void(Links&)>& change);
+  [[nodiscard]] Links currentLinks() const;
+  void readStepHeads(std::optional<StepHead>& undo, std::optional<StepHead>& redo);
+  [[nodiscard]] Action actionFrom(std::int64_t number) const;
+  [[nodiscard]] Current append(const PoseId& pose, Version version);
+  /// Commits what differs in `changes`, and whatever `alsoWrite` does, in one transaction.
+  Changed write(Action action, const std::string& author, const Changes& changes,
+                const std::function<void(const UndoStep&)>& alsoWrite);
+  /// Undoes or redoes a step.
+  Changed replay(Action direction, const std::string& author);
+
+  const std::filesystem::path file;
+  std::filesystem::path folder;
+  std::optional<ReadOnlyReason> readOnly;
+  std::unique_ptr<WriterLock> lock;
+
+  /// Held for as long as the disk is in use, and taken before `memoryMutex`. Its holder may read what is in memory.
+  std::mutex diskMutex;
+  std::optional<Database> database;
+
+  /// Held only for moments. Changing what is below needs both mutexes.
+  mutable std::mutex memoryMutex;
+  std::map<PoseId, Current> poses;
+  std::map<SubjectId, SubjectRecord> subjects;
+  std::optional<StepHead> undoStep;
+  std::optional<StepHead> redoStep;
+  Links links;
+
+  std::mutex datasetMutex;
+  std::shared_ptr<const Dataset> dataset;
+
+ private:
+  void becomeWriter(Access access);
+  void load();
+  void storeLinks(const Links& changed);
+};
+
+}  // namespace repose
