@@ -141,9 +141,9 @@ class FitJob {
   }
 
   void fitSubject(const SubjectId& subject, const std::vector<SampleId>& ids, BatchWriter<Finished>& writer) {
-    const bool solving = !keepsShape(subject);
-    const auto samples = loadForFitting(*dataset_, solving ? samplesOf(*dataset_, subject, options_.cover) : ids);
     const SubjectRecord before = study_.subject(subject);
+    const bool solving = !before.shape || !keepsShape(subject);
+    const auto samples = loadForFitting(*dataset_, solving ? samplesOf(*dataset_, subject, options_.cover) : ids);
     SubjectRecord person = before;
     const Fitter* fitter = nullptr;
     FailureCause cause = solving && !sexOf(subject) ? FailureCause::UnknownSex : FailureCause::NoModel;

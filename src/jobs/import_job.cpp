@@ -31,8 +31,7 @@ Betas betasOn(const BodyModel& model, const Betas& given) {
 
 Result judge(const SlpFit& fit, const PoseId& pose, const Study& study, const Dataset& dataset,
              const StudyBodies& bodies) {
-  const auto id = barestSample(dataset, pose);
-  if (!id) throw Error("the dataset does not have {}", describe(pose));
+  const SampleId id = fittedSample(dataset, pose, {});
   const auto model = bodies.modelFor(fit.sex);
   const Betas betas = betasOn(*model, fit.betas);
   if (fit.joints) {
@@ -41,10 +40,10 @@ Result judge(const SlpFit& fit, const PoseId& pose, const Study& study, const Da
   } else if (model->family != ModelFamily::Smpl) {
     throw Error("it belongs to SMPL: give the folder of your SMPL models");
   }
-  const Sample sample = dataset.load(*id, kFittedModalities);
+  const Sample sample = dataset.load(id, kFittedModalities);
   const Evidence evidence{&sample, study.record(pose).corrections};
   const Assessment assessment = bodies.fitter(model).assess({betas, {}}, evidence, fit.pose);
-  return {stampOf(*model), Origin::Import, id->cover, betas, fit.pose, assessment};
+  return {stampOf(*model), Origin::Import, id.cover, betas, fit.pose, assessment};
 }
 
 Imported importFile(const SlpFitFile& file, const Study& study, const Dataset& dataset, const StudyBodies& bodies) {

@@ -49,6 +49,21 @@ class ReviewSession {
   [[nodiscard]] std::vector<Result> alternatives(const PoseId& pose, std::optional<Limb> limb, int count) const;
 
  private:
+  /// The shape of the pose's result, which may be older than its person's; else the person's.
+  [[nodiscard]] std::optional<SubjectShape> shapeOf(const PoseId& pose) const;
+  /// Solves it first if the person has none.
+  [[nodiscard]] SubjectShape personsShape(const PoseId& pose);
+  [[nodiscard]] SubjectShape solvedShape(const PoseId& pose, const Physique& overrides) const;
+
+  template <typename PoseEdit>
+  EditOutcome perform(const PoseId& pose, const PoseEdit& edit);
+  EditOutcome perform(const PoseId& pose, const edit::SetShape& edit);
+  EditOutcome perform(const PoseId& pose, const edit::SetPhysique& edit);
+  EditOutcome perform(const PoseId& pose, const edit::Restore& edit);
+  EditOutcome reshape(Action action, const PoseId& pose, const SubjectRecord& person);
+  EditOutcome commitBodies(Action action, Changes changes);
+  EditOutcome changeReviews(Action action, std::span<const PoseId> poses, const std::function<void(Review&)>& change);
+
   std::shared_ptr<Study> study_;
   std::shared_ptr<const Dataset> dataset_;
   std::atomic<std::shared_ptr<const StudyBodies>> bodies_;

@@ -27,6 +27,8 @@ StudyBodies::StudyBodies(std::optional<std::filesystem::path> modelsFolder) : pa
 
 StudyBodies::~StudyBodies() = default;
 
+void StudyBodies::requireFolder() const { parts_->library(); }
+
 std::shared_ptr<const BodyModel> StudyBodies::model(const ModelStamp& stamp) const {
   if (stamp.family == ModelFamily::BuiltIn) {
     if (auto found = BodyLibrary().withFingerprint(stamp.fingerprint)) return found;

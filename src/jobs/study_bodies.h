@@ -16,6 +16,8 @@ class StudyBodies {
   explicit StudyBodies(std::optional<std::filesystem::path> modelsFolder);
   ~StudyBodies();
 
+  /// Throws Error if the folder holds no model files.
+  void requireFolder() const;
   /// The very model that `stamp` names. Throws Error, which says what to do, if it is not at hand: parameters mean
   /// nothing on another model.
   [[nodiscard]] std::shared_ptr<const BodyModel> model(const ModelStamp& stamp) const;

@@ -17,9 +17,10 @@ std::vector<SampleId> samplesOf(const Dataset& dataset, const SubjectId& subject
   return ids;
 }
 
-std::optional<SampleId> barestSample(const Dataset& dataset, const PoseId& pose) {
+SampleId fittedSample(const Dataset& dataset, const PoseId& pose, const PoseRecord& record) {
   const auto covers = std::ranges::equal_range(dataset.samples(), pose, {}, &SampleId::pose);
-  return covers.empty() ? std::nullopt : std::optional(covers.front());
+  if (covers.empty()) throw Error("the dataset does not have {}", describe(pose));
+  return record.result ? SampleId{pose, record.result->cover} : covers.front();
 }
 
 std::vector<Sample> loadForFitting(const Dataset& dataset, std::span<const SampleId> ids) {

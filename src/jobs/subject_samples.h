@@ -11,8 +11,8 @@ namespace repose {
 
 /// The person's samples under `cover`, in order.
 [[nodiscard]] std::vector<SampleId> samplesOf(const Dataset& dataset, const SubjectId& subject, Cover cover);
-/// The least covered sample of `pose`, if the dataset has the pose.
-[[nodiscard]] std::optional<SampleId> barestSample(const Dataset& dataset, const PoseId& pose);
+/// The sample that the record's result was fitted to, or else the least covered. Throws Error if there is none.
+[[nodiscard]] SampleId fittedSample(const Dataset& dataset, const PoseId& pose, const PoseRecord& record);
 
 /// Reads what the fitter uses, on all cores.
 [[nodiscard]] std::vector<Sample> loadForFitting(const Dataset& dataset, std::span<const SampleId> ids);

@@ -1,0 +1,221 @@
+#include "jobs/pose_editor.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/parallel.h"
+#include "fitting/joint_limits.h"
+#include "jobs/subject_samples.h"
+
+namespace repose {
+namespace {
+
+constexpr double kMaxWeight = 100;
+/// A fresh fit replaces the pose on show only if it is clearly better.
+constexpr double kFreshFitShareOfCost = 0.9;
+
+void require(bool condition, const char* what) {
+  if (!condition) throw Error("This edit cannot be made: {}.", what);
+}
+
+void requireJoint(int joint) { require(joint >= 0 && joint < kJointCount, "there is no such joint"); }
+
+double totalCost(const Fit& fit) { return std::reduce(fit.assessment.costs.values.begin(), fit.assessment.costs.values.end()); }
+
+bool isAmong(int joint, edit::Sides sides) {
+  const Limb limb = limbOf(joint);
+  if (sides == edit::Sides::Arms) return limb == Limb::LeftArm || limb == Limb::RightArm;
+  if (sides == edit::Sides::Legs) return limb == Limb::LeftLeg || limb == Limb::RightLeg;
+  return true;
+}
+
+}  // namespace
+
+PoseEditor::PoseEditor(const Study& study, const Dataset& dataset, const StudyBodies& bodies, const PoseId& pose,
+                       SubjectShape shape)
+    : study_(study),
+      shape_(std::move(shape)),
+      fitter_(bodies.fitter(bodies.model(shape_.model))),
+      record_(study.record(pose)),
+      correctionsBefore_(record_.corrections) {
+  require(shape_.calibration.betas.size() == fitter_.model().betaCount(), "the shape is not one of this body model");
+  sample_ = dataset.load(fittedSample(dataset, pose, record_), kFittedModalities);
+  // A refit without the image, as when a drive is unplugged, would spoil the result.
+  if (!sample_.depth && record_.result && record_.result->assessment.depthErrorMm) {
+    throw Error("The depth image of {} cannot be read, so it cannot be refitted. {}", describe(pose),
+                sample_.problems.empty() ? "" : sample_.problems.front());
+  }
+}
+
+const Pose& PoseEditor::currentPose() const {
+  require(record_.result.has_value(), "the pose has no body yet. Mark its joints, or start it from a posture");
+  return record_.result->pose;
+}
+
+Result PoseEditor::resultOf(const Fit& fit, Origin origin) const {
+  return {shape_.model, origin, sample_.id.cover, shape_.calibration.betas, fit.pose, fit.assessment};
+}
+
+void PoseEditor::take(const Fit& fit, Origin origin) {
+  require(isFinite(fit), "it gives values that are not numbers");
+  record_.result = resultOf(fit, origin);
+  record_.failure.reset();
+}
+
+void PoseEditor::takeAsItIs(const Pose& pose) {
+  if (record_.result && record_.result->pose == pose) return;
+  require(isFinite({pose, {}}), "it has values that are not numbers");
+  take({pose, fitter_.assess(shape_.calibration, evidence(), pose)});
+}
+
+void PoseEditor::followCorrections() {
+  if (record_.corrections == correctionsBefore_) return;
+  if (!record_.result) {
+    fitInto(record_, fitter_, shape_.calibration, sample_);
+    if (record_.result) record_.result->origin = Origin::HandEdit;
+    return;
+  }
+  // New marks may call for a quite different pose, which refining would never reach.
+  const bool marksChanged = record_.corrections.keypoints != correctionsBefore_.keypoints;
+  Fit refined;
+  std::optional<Fit> fresh;
+  parallelFor(marksChanged ? 2 : 1, [&](std::size_t task) {
+    if (task == 0) {
+      refined = fitter_.refine(shape_.calibration, evidence(), currentPose());
+    } else if (const auto fit = fitter_.fit(shape_.calibration, evidence())) {
+      fresh = record_.corrections.pins.empty() ? *fit : fitter_.refine(shape_.calibration, evidence(), fit->pose);
+    }
+  });
+  take(fresh && totalCost(*fresh) < kFreshFitShareOfCost * totalCost(refined) ? *fresh : refined);
+}
+
+void PoseEditor::setKeypoints(const Keypoints& keypoints) {
+  record_.corrections.keypoints = keypoints == sample_.keypoints ? std::nullopt : std::optional(keypoints);
+  followCorrections();
+}
+
+Action PoseEditor::apply(const edit::PinJoint& edit) {
+  requireJoint(edit.pin.joint);
+  require(edit.pin.position.allFinite() && edit.pin.freeDirection.allFinite(), "the pin has no place");
+  std::erase_if(record_.corrections.pins, [&](const Pin& pin) { return pin.joint == edit.pin.joint; });
+  record_.corrections.pins.push_back(edit.pin);
+  take(fitter_.refine(shape_.calibration, evidence(), edit.start.value_or(currentPose())));
+  return Action::Pin;
+}
+
+Action PoseEditor::apply(const edit::Unpin& edit) {
+  std::erase_if(record_.corrections.pins, [&](const Pin& pin) { return !edit.joint || pin.joint == *edit.joint; });
+  followCorrections();
+  return Action::Unpin;
+}
+
+Action PoseEditor::apply(const edit::SetKeypoint& edit) {
+  require(edit.mark >= 0 && edit.mark < kMarkCount, "there is no such keypoint");
+  require(!edit.keypoint || edit.keypoint->ray.allFinite(), "the keypoint has no place");
+  Keypoints keypoints = record_.corrections.keypoints.value_or(sample_.keypoints);
+  keypoints[edit.mark] = edit.keypoint;
+  setKeypoints(keypoints);
+  return Action::Keypoints;
+}
+
+Action PoseEditor::apply(const edit::ResetKeypoints&) {
+  setKeypoints(sample_.keypoints);
+  return Action::Keypoints;
+}
+
+Action PoseEditor::apply(const edit::SwapSides& edit) {
+  for (Pin& pin : record_.corrections.pins) {
+    if (isAmong(pin.joint, edit.sides)) pin.joint = kJointMirror[pin.joint];
+  }
+  Keypoints keypoints = record_.corrections.keypoints.value_or(sample_.keypoints);
+  for (int mark = 0; mark < kMarkCount; ++mark) {
+    const int other = kMarkMirror[mark];
+    if (mark < other && isAmong(kMarkJoint[mark], edit.sides)) std::swap(keypoints[mark], keypoints[other]);
+  }
+  setKeypoints(keypoints);
+  return Action::SwapSides;
+}
+
+Action PoseEditor::apply(const edit::EraseDepth& edit) {
+  for (const ErasedDisc& disc : edit.discs) {
+    require(disc.centre.allFinite() && std::isfinite(disc.radius) && disc.radius > 0, "the brush has no place or size");
+  }
+  record_.corrections.erased.append_range(edit.discs);
+  followCorrections();
+  return Action::EraseDepth;
+}
+
+Action PoseEditor::apply(const edit::RestoreDepth&) {
+  record_.corrections.erased.clear();
+  followCorrections();
+  return Action::EraseDepth;
+}
+
+Action PoseEditor::apply(const edit::Restart& edit) {
+  const auto* posture = std::get_if<Posture>(&edit.from);
+  if (posture && !edit.limb) {
+    take(fitter_.restart(shape_.calibration, evidence(), *posture));
+    return Action::Restart;
+  }
+  Pose source;
+  if (posture) {
+    source = typicalPose(*posture);
+  } else if (const auto* other = std::get_if<PoseId>(&edit.from)) {
+    const auto result = study_.record(*other).result;
+    require(result.has_value(), "the pose to start from has no body");
+    source = result->pose;
+  } else {
+    source = mirrored(currentPose());
+  }
+  take(edit.limb ? fitter_.restartLimb(shape_.calibration, evidence(), currentPose(), *edit.limb, source)
+                 : fitter_.restart(shape_.calibration, evidence(), source));
+  return Action::Restart;
+}
+
+Action PoseEditor::apply(const edit::ChooseAlternative& edit) {
+  takeAsItIs(edit.pose);
+  return Action::Alternative;
+}
+
+Action PoseEditor::apply(const edit::SetJointAngles& edit) {
+  requireJoint(edit.joint);
+  require(edit.rotation.allFinite(), "the angles are not numbers");
+  Pose pose = currentPose();
+  const JointLimits& limits = jointLimits();
+  for (int axis = 0; axis < 3; ++axis) {
+    // A fit may lie a little outside a limit, and turning about one axis must leave the others alone.
+    double& angle = pose.rotations(axis, edit.joint);
+    if (angle == edit.rotation[axis]) continue;
+    angle = std::clamp(edit.rotation[axis], limits.lower(axis, edit.joint), limits.upper(axis, edit.joint));
+  }
+  takeAsItIs(pose);
+  return Action::JointAngles;
+}
+
+Action PoseEditor::apply(const edit::SetWeights& edit) {
+  require(std::ranges::all_of(edit.weights.values, [](double weight) { return weight >= 0 && weight <= kMaxWeight; }),
+          "a weight must be from 0 to 100");
+  record_.corrections.weights = edit.weights;
+  followCorrections();
+  return Action::Weights;
+}
+
+Action PoseEditor::apply(const edit::Refit&) {
+  if (record_.result) {
+    take(fitter_.refine(shape_.calibration, evidence(), currentPose()),
+         record_.result->origin == Origin::HandEdit ? Origin::HandEdit : Origin::Fit);
+  } else {
+    fitInto(record_, fitter_, shape_.calibration, sample_);
+  }
+  return Action::Refit;
+}
+
+std::vector<Result> PoseEditor::alternatives(std::optional<Limb> limb, int count) const {
+  std::vector<Result> results;
+  for (const Fit& fit : fitter_.alternatives(shape_.calibration, evidence(), currentPose(), limb, count)) {
+    results.push_back(resultOf(fit, Origin::HandEdit));
+  }
+  return results;
+}
+
+}  // namespace repose
