@@ -89,7 +89,7 @@ def main() -> None:
     shares, means, scales = with_prone(data, *learn_mixture(data, args.components))
     arms = typical_limbs(poses, LEFT_ARM, np.outer([0.13, 0.26, 0.25, 0.15], (1, 0, 0)), 96)
     legs = typical_limbs(poses, LEFT_LEG, np.array([(0, -0.4, 0), (0, -0.4, 0), (0, -0.05, 0.15)]), 48)
-    np.savez_compressed(args.out, freedom=np.float32([FREEDOM]), shares=np.float32(shares), means=np.float32(means),
+    np.savez_compressed(args.out, freedom=np.array([FREEDOM]), shares=np.float32(shares), means=np.float32(means),
                         scales=np.float32(scales.reshape(-1, data.shape[1])), left_arms=np.float32(arms),
                         left_legs=np.float32(legs))
     print(f"{len(poses) // 2} poses; roll of each component: {np.round(means[:, 1], 1)}")

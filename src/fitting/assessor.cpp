@@ -2,12 +2,21 @@
 
 #include <algorithm>
 
+#include "fitting/diagnosis.h"
+
 namespace repose::fitting {
 
 Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
                       const RivalMargins& margins) {
   const auto problem = bodyProblem(scene, person, kMedium);
-  std::ignore = problem->evaluate(pose);
+  const Diagnosis signs = diagnose(scene, *problem, pose);
+  if (getenv("FEAT")) {
+    printf("F");
+    for (int l = 0; l < 6; ++l)
+      printf(" %.1f %.1f %.2f %.4f %.2f %.1f", signs[l].unexplainedCm2, signs[l].intrudingCm2, signs[l].markMiss,
+             signs[l].spreadM, signs[l].seenShare, std::min(margins[l], 99.0));
+    printf(" %.1f %.4f %.4f\n", problem->costs()[Term::PosePrior], scene.setup.depthNoiseM, scene.setup.matNoiseM);
+  }
   const BodyState& body = problem->body();
   Assessment assessment;
   assessment.costs = problem->costs();

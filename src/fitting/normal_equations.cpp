@@ -1,6 +1,10 @@
 #include "fitting/normal_equations.h"
 
+#include <Eigen/Cholesky>
 #include <Eigen/Geometry>
+#include <memory>
+#include <ranges>
+#include <utility>
 
 namespace repose::fitting {
 namespace {
@@ -182,6 +186,26 @@ void buildNormalEquations(const BodyState& body, const Residuals& residuals, con
   }
   out.hessian.bottomRightCorner(betaCount, betaCount) = shapeHessian.cast<double>();
   out.hessian.triangularView<Eigen::StrictlyUpper>() = out.hessian.transpose();
+}
+
+std::array<double, kJointCount> jointSpreadsM(const BodyState& body, const Eigen::MatrixXd& hessian) {
+  const std::vector<ParameterMotion> motions = parameterMotions(body, Scope::wholeBody());
+  Eigen::MatrixXd slopes = Eigen::MatrixXd::Zero(std::ssize(motions), 3 * kJointCount);
+  for (int j = 0; j < kJointCount; ++j) {
+    std::bitset<kJointCount> chain;
+    for (int bone = j; bone >= 0; bone = kJointParent[bone]) chain.set(bone);
+    const Eigen::Vector3f arm = (body.position(jointAnchor(j)) - body.position(jointAnchor(joint::Pelvis))).head<3>();
+    for (int i = 0; i < slopes.rows(); ++i) {
+      const auto& [bone, twist] = motions[i];
+      if (chain[bone]) slopes.block<1, 3>(i, 3 * j) = (twist.head<3>().cross(arm) + twist.segment<3>(4)).cast<double>();
+    }
+  }
+  Eigen::MatrixXd factor = hessian;
+  regularise(factor);
+  Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>>(factor).matrixL().solveInPlace(slopes);
+  std::array<double, kJointCount> spreads{};
+  for (int j = 0; j < kJointCount; ++j) spreads[j] = slopes.middleCols<3>(3 * j).norm();
+  return spreads;
 }
 
 }  // namespace repose::fitting

@@ -19,4 +19,12 @@ enum class WithShape : bool { No, Yes };
 void buildNormalEquations(const BodyState& body, const Residuals& residuals, const Scope& scope, WithShape withShape,
                           NormalEquations& out);
 
+/// For each joint, the standard deviation of its position that a whole body's `hessian` implies.
+[[nodiscard]] std::array<double, kJointCount> jointSpreadsM(const BodyState& body, const Eigen::MatrixXd& hessian);
+
+/// Makes a Hessian safely positive definite: it was summed in floats, and this covers their rounding.
+inline void regularise(Eigen::Ref<Eigen::MatrixXd> hessian) {
+  hessian.diagonal().array() += 1e-7 * hessian.diagonal().maxCoeff() + 1e-6;
+}
+
 }  // namespace repose::fitting

@@ -15,6 +15,7 @@ struct PointResidual {
   float value = 0;
   float weight = 0;  ///< The cost's derivative is weight × value.
   float cost = 0;
+  float areaM2 = 0;  ///< Of the surface or the skin that it stands for.
   int anchor = 0;
   int oppositeAnchor = -1;  ///< If set, the distance shrinks as this one moves the same way.
 };

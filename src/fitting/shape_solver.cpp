@@ -48,7 +48,7 @@ class ShapeObjective : public Objective {
 ShapeEvidence::ShapeEvidence(const NormalEquations& joint, int betaCount) {
   const Eigen::Index poseCount = joint.gradient.size() - betaCount;
   Eigen::MatrixXd pose = joint.hessian.topLeftCorner(poseCount, poseCount);
-  pose.diagonal().array() += 1e-6 * (pose.diagonal().maxCoeff() + 1);
+  regularise(pose);
   const Eigen::MatrixXd coupling = joint.hessian.topRightCorner(poseCount, betaCount);
   poseByShape_ = -pose.llt().solve(coupling);
   onShape_.hessian = joint.hessian.bottomRightCorner(betaCount, betaCount) + coupling.transpose() * poseByShape_;

@@ -34,8 +34,7 @@ class SquareRootProblem {
     residuals.setZero();
     if (jacobianData != nullptr) {
       objective_.linearise(equations_);
-      // The sums are of floats: this much more than covers their rounding.
-      equations_.hessian.diagonal().array() += 1e-6 * (equations_.hessian.diagonal().maxCoeff() + 1);
+      regularise(equations_.hessian);
       const Eigen::LLT<Eigen::Ref<Eigen::MatrixXd>> factor(equations_.hessian);
       auto jacobian = Eigen::MatrixXd::Map(jacobianData, size_ + 1, size_);
       jacobian.setZero();

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fitting/clutter.h"
+
 namespace repose::fitting {
 namespace {
 
@@ -33,6 +35,17 @@ Eigen::AlignedBox2i searchBox(const Sample& sample, const Keypoints& marks) {
   }
   pixels.clamp(image);
   return (pixels.isEmpty() ? image : pixels).cast<int>();
+}
+
+void erase(Image<float>& z, const Eigen::Array2d& centre, double radius) {
+  const Eigen::Array2d size(z.cols(), z.rows());
+  const Eigen::Array2i low = (centre - radius).ceil().max(0).min(size).cast<int>();
+  const Eigen::Array2i high = (centre + radius).floor().max(-1).min(size - 1).cast<int>();
+  for (int row = low.y(); row <= high.y(); ++row) {
+    for (int column = low.x(); column <= high.x(); ++column) {
+      if (std::hypot(column - centre.x(), row - centre.y()) <= radius) z(row, column) = kUnknownFromAbove;
+    }
+  }
 }
 
 /// A time-of-flight camera puts some pixels of an edge in the air between its two sides.
@@ -77,37 +90,36 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   SurfaceView view(frame.projection, SeenFrom::Above, static_cast<float>(sample.nominalBedZ));
   view.place(Eigen::Affine2d(Eigen::Translation2d(-box.min().cast<double>())).matrix() * frame.projection.matrix());
   view.z_ = frame.zM.block(box.min().y(), box.min().x(), box.sizes().y() + 1, box.sizes().x() + 1);
-  const int rows = static_cast<int>(view.z_.rows());
-  const int columns = static_cast<int>(view.z_.cols());
-
-  for (const ErasedDisc& disc : erased) {
-    const Eigen::Array2d centre = disc.centre - box.min().cast<double>();
-    const Eigen::Array2i low = (centre - disc.radius).ceil().max(0).cast<int>();
-    const Eigen::Array2i high = (centre + disc.radius).floor().min(Eigen::Array2d(columns - 1, rows - 1)).cast<int>();
-    for (int row = low.y(); row <= high.y(); ++row) {
-      for (int column = low.x(); column <= high.x(); ++column) {
-        if (std::hypot(column - centre.x(), row - centre.y()) <= disc.radius) view.z_(row, column) = kUnknownFromAbove;
-      }
-    }
-  }
+  for (const ErasedDisc& disc : erased) erase(view.z_, disc.centre - box.min().cast<double>(), disc.radius);
 
   view.isSkin_ = liesOnSurface(view.z_) && view.z_ > kUnknownFromAbove;
   const std::vector<Eigen::Vector4f> all = view.skinPoints(view.strideFor(0.04F));
   bed = findBedPlane(Eigen::Matrix4Xf::Map(reinterpret_cast<const float*>(all.data()), 4, std::ssize(all)).topRows<3>(),
                      static_cast<float>(sample.nominalBedZ));
 
-  // A point is in the plane when z × (across · pixel) equals its offset × (scale · pixel).
-  const Eigen::RowVector3f scale = view.planeFromPixel_.row(2);
-  const Eigen::RowVector3f across = scale - bed.coefficients.head<2>().transpose() * view.planeFromPixel_.topRows<2>();
-  const Eigen::ArrayXf columnNumbers = Eigen::ArrayXf::LinSpaced(columns, 0, columns - 1);
-  for (int row = 0; row < rows; ++row) {
-    const auto along = [&](const Eigen::RowVector3f& line) {
-      return line.x() * columnNumbers + (line.y() * row + line.z());
-    };
-    const Eigen::ArrayXf height = bed.coefficients.z() - view.z_.row(row).transpose() * along(across) / along(scale);
-    view.isSkin_.row(row) = view.isSkin_.row(row) && (height > kLeastHeightM && height < kGreatestHeightM).transpose();
+  const Image<float> heightM = view.heightsAbove(bed);
+  view.isSkin_ = view.isSkin_ && heightM > kLeastHeightM && heightM < kGreatestHeightM;
+  std::array<std::optional<Eigen::Vector2f>, kMarkCount> markPixels;
+  for (int m = 0; m < kMarkCount; ++m) {
+    if (marks[m]) markPixels[m] = view.project(Eigen::Vector4f(marks[m]->ray.x(), marks[m]->ray.y(), 1, 1));
   }
+  view.isSkin_ = view.isSkin_ && !findClutter(heightM, view.isSkin_, view.pitchM_, markPixels);
   return view;
+}
+
+Image<float> SurfaceView::heightsAbove(const BedPlane& bed) const {
+  // The tilt changes too little along a row for the homography's bend to matter.
+  const auto tilt = [&](int column, int row) {
+    return 1 - bed.coefficients.head<2>().dot(unproject({column, row}, 1).head<2>());
+  };
+  const int columns = static_cast<int>(z_.cols());
+  const Eigen::Array<float, 1, Eigen::Dynamic> along = Eigen::ArrayXf::LinSpaced(columns, 0, 1);
+  Image<float> heights(z_.rows(), columns);
+  for (int row = 0; row < z_.rows(); ++row) {
+    heights.row(row) =
+        bed.coefficients.z() - z_.row(row) * (tilt(0, row) + (tilt(columns - 1, row) - tilt(0, row)) * along);
+  }
+  return heights;
 }
 
 SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,

@@ -58,6 +58,7 @@ class SurfaceView {
   }
   [[nodiscard]] std::optional<Eigen::Vector4f> searchWayOut(const Eigen::Vector4f& position,
                                                             const Eigen::Vector2f& pixel, float toleranceM) const;
+  [[nodiscard]] Image<float> heightsAbove(const BedPlane& bed) const;
   void place(const Eigen::Matrix3d& pixelFromPlane);
 
   SeenFrom side_;

@@ -7,7 +7,9 @@ void FreeSpaceTerm::evaluate(const BodyState& body, Residuals& out) {
   for (int i = body.firstSkinAnchor(); i < body.anchorCount(); ++i) {
     if (const auto way = view_.intrusion(body.position(i), toleranceM_)) {
       const float length = way->norm();
-      out.add(loss.residual(i, *way / length, length - toleranceM_));
+      PointResidual residual = loss.residual(i, *way / length, length - toleranceM_);
+      residual.areaM2 = body.areaPerSkinAnchorM2();
+      out.add(residual);
     }
   }
 }

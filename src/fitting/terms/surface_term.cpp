@@ -1,5 +1,7 @@
 #include "fitting/terms/surface_term.h"
 
+#include <ranges>
+
 namespace repose::fitting {
 namespace {
 
@@ -30,7 +32,8 @@ Gap gapToSkin(const BodyState& body, int anchor, const Eigen::Vector4f& toAnchor
 
 SurfaceTerm::SurfaceTerm(const SurfaceView& view, float spacingM, CauchyLoss loss) : view_(view), loss_(loss) {
   const int stride = view.strideFor(spacingM);
-  loss_.strength *= stride * stride * view.pitchM() * view.pitchM();
+  areaM2_ = stride * stride * view.pitchM() * view.pitchM();
+  loss_.strength *= areaM2_;
   points_ = view.skinPoints(stride);
   ceilings_.assign(points_.size(), {kRangeM, loss_.cost(kRangeM * kRangeM)});
 }
@@ -61,6 +64,7 @@ void SurfaceTerm::evaluate(const BodyState& body, Residuals& out) {
       if (std::abs(distance) < ceiling.distanceM) {
         PointResidual residual = loss_.residual(anchor, direction, distance);
         residual.lever = -toAnchor;
+        residual.areaM2 = areaM2_;
         out.add(residual);
         continue;
       }

@@ -21,6 +21,7 @@ class SurfaceTerm : public EnergyTerm {
  private:
   const SurfaceView& view_;
   CauchyLoss loss_;
+  float areaM2_ = 0;
   std::vector<Eigen::Vector4f> points_;
   struct Ceiling {
     float distanceM;
