@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <map>
+
+#include "widgets/inspector/inspector_page.h"
+
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
+class QTimer;
+
+namespace repose {
+
+/// The verdict with its note and reviewer, and how well the fit agrees with the data.
+class VerdictPage : public InspectorPage {
+  Q_OBJECT
+
+ public:
+  explicit VerdictPage(ReviewController& controller);
+
+  void focusNote();
+
+ protected:
+  void refresh() override;
+  void hideEvent(QHideEvent* event) override;
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
+ private:
+  QLayout* makeVerdictButtons();
+  QWidget* makeFitBox();
+  void showFit(const Result& result);
+  void commitNote();
+
+  QLabel* title_;
+  std::map<Verdict, QPushButton*> buttons_;
+  QLabel* signature_;
+  QPlainTextEdit* note_;
+  QTimer* typingPause_;
+  std::optional<PoseId> notePose_;  ///< Whose note is in the box.
+  QLineEdit* reviewer_;
+  QLabel* problem_;
+  QWidget* fitBox_ = nullptr;
+  QProgressBar* quality_ = nullptr;
+  QLabel* doubt_ = nullptr;
+  QLabel* markError_ = nullptr;
+  QLabel* depthError_ = nullptr;
+  QLabel* posture_ = nullptr;
+  QLabel* source_ = nullptr;
+  std::array<QLabel*, kTermCount> costs_{};
+};
+
+}  // namespace repose

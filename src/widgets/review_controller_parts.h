@@ -1,0 +1,66 @@
+#pragma once
+
+#include <QThreadPool>
+#include <functional>
+#include <set>
+#include <thread>
+
+#include "widgets/review_controller.h"
+#include "widgets/sample_cache.h"
+
+namespace repose {
+
+/// The inside of a ReviewController, shared by its source files. Only the GUI thread changes it.
+struct ReviewController::Parts {
+  struct Drag {
+    Pose start;
+    Pin target;
+  };
+  /// What to do on the GUI thread once some work is done.
+  using Sequel = std::function<void()>;
+
+  Parts(ReviewController& controller, std::shared_ptr<Study> study);
+
+  /// Throws Error if the result's model is not at hand.
+  [[nodiscard]] std::shared_ptr<const ShownBody> bodyOf(const Result& result) const;
+  /// Reads the current pose from the study again.
+  void readRecord();
+  void setPreview(const Betas& betas, const Pose& pose);
+  /// Tells everyone of poses that have changed in the study.
+  void announce(const std::vector<PoseId>& poses);
+  void report(const EditOutcome& outcome);
+
+  /// Runs `work` after all that was queued before it. `always` follows it even if it throws.
+  void enqueue(std::function<Sequel()> work, Sequel always = {});
+  void enqueueChange(std::function<EditOutcome()> change, Sequel always = {});
+  void enqueueReplay(EditOutcome (ReviewSession::*replay)());
+  /// From any thread.
+  void post(Sequel sequel) const;
+
+  ReviewController& owner;
+  const std::shared_ptr<ReviewSession> session;
+  SampleCache samples;
+  QString reviewer;
+
+  std::shared_ptr<const Sample> sample;
+  PoseRecord record;
+  SubjectRecord subject;
+  std::shared_ptr<const ShownBody> committed;
+  QString bodyProblem;
+  std::optional<int> selectedJoint;
+
+  std::shared_ptr<const ShownBody> preview;
+  std::optional<Drag> drag;
+  std::shared_ptr<const ShownBody> comparedFirst;
+  std::shared_ptr<const ShownBody> comparedSecond;
+
+  int queued = 0;
+  std::multiset<PoseId> beingEdited;
+  bool fitting = false;
+
+  // Last, so that they end before what they use.
+  QThreadPool worker;
+  std::jthread fitThread;
+};
+
+}  // namespace repose
