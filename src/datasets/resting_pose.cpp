@@ -70,7 +70,7 @@ constexpr std::array<AuthoredPose, kVariantCount> kLeftPoses = {{
 
 constexpr int kMatRows = 192;
 constexpr int kMatColumns = 84;
-constexpr float kStiffnessKpaPerM = 220;
+constexpr float kStiffnessKpaPerM = 320;
 
 /// How far the body's underside lies below the mattress's surface in each cell; negative where it is above.
 Image<float> sinkingM(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {

@@ -10,7 +10,7 @@
 namespace repose {
 namespace {
 
-constexpr float kKpaPerMatValue = 0.06F;
+constexpr float kKpaPerMatValue = 0.075F;
 constexpr float kMatSaturation = 255;
 
 Projection pinhole(double focalPx, const Eigen::Vector2d& principalPoint) {
