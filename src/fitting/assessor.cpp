@@ -9,13 +9,14 @@ namespace repose::fitting {
 Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
                       const RivalMargins& margins) {
   const auto problem = bodyProblem(scene, person, kMedium);
-  const Diagnosis signs = diagnose(scene, *problem, pose);
+  const auto signs = diagnose(scene, *problem, pose).limbs;
   if (getenv("FEAT")) {
     printf("F");
     for (int l = 0; l < 6; ++l)
       printf(" %.1f %.1f %.2f %.4f %.2f %.1f", signs[l].unexplainedCm2, signs[l].intrudingCm2, signs[l].markMiss,
              signs[l].spreadM, signs[l].seenShare, std::min(margins[l], 99.0));
-    printf(" %.1f %.4f %.4f\n", problem->costs()[Term::PosePrior], scene.setup.depthNoiseM, scene.setup.matNoiseM);
+    printf(" %.1f %.4f %.4f\n", problem->costs()[Term::PosePrior], scene.setup.depthNoiseM,
+           scene.setup.usualDisagreementCm2);
   }
   const BodyState& body = problem->body();
   Assessment assessment;

@@ -32,6 +32,7 @@ struct Witness {
   std::optional<ShapeEvidence> shape{};
   std::optional<MatAlignment> mat{};
   double sunkVolumeShare = 1;
+  double disagreementCm2 = 0;
   std::vector<float> depthDistancesM{};
   struct MarkMiss {
     int mark;
@@ -47,7 +48,8 @@ void Witness::testify(const ShapedRig& person, const Detail& detail, int steps) 
   const auto problem = bodyProblem(scene, person, detail);
   BodyState& body = problem->body();
   if (detail.blurM == 0) body.bulgeAs(pose);
-  pose = problem->evaluate(problem->solve(pose, {steps, 0.3}).pose).pose;
+  pose = problem->solve(pose, {steps, 0.3}).pose;
+  disagreementCm2 = diagnose(scene, *problem, pose).disagreementCm2();
   shape.emplace(problem->equations(WithShape::Yes), static_cast<int>(person.betas.size()));
   if (scene.mat) mat.emplace(scene, body);
   depthDistancesM.clear();
@@ -100,6 +102,12 @@ void learnDepthNoise(const std::vector<Witness>& witnesses, Setup& setup) {
   std::vector<float> distances;
   for (const Witness& witness : witnesses) distances.append_range(witness.depthDistancesM);
   setup.depthNoiseM = std::max(kLeastNoiseM, kSpreadPerMedianDistance * median(distances, setup.depthNoiseM));
+}
+
+void learnUsualDisagreement(const std::vector<Witness>& witnesses, Setup& setup) {
+  std::vector<float> areas(witnesses.size());
+  std::ranges::transform(witnesses, areas.begin(), &Witness::disagreementCm2);
+  setup.usualDisagreementCm2 = median(areas, setup.usualDisagreementCm2);
 }
 
 void learnMat(std::vector<Witness>& witnesses, Setup& setup) {
@@ -197,10 +205,9 @@ Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physiq
       if (witness.scene.mat) witness.scene.scaleMat(witness.sunkVolumeShare);
       const PoseSearch search(witness.scene, person);
       if (round.search == Search::WholeBody) {
-        witness.pose = search.fromStarts(typicalStarts(witness.scene, person, {}), {4, 2}).front().pose;
+        witness.pose = search.fromStarts(typicalStarts(witness.scene, person, {}), {2, 1}).front().pose;
       } else if (round.search == Search::Limbs) {
-        RivalMargins margins;
-        witness.pose = search.retryLimbs(witness.pose, margins);
+        witness.pose = search.retryLimbs(witness.pose).pose;
       }
       witness.testify(person, round.detail, round.steps);
     });
@@ -208,6 +215,7 @@ Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physiq
     learnMarks(witnesses, setup);
     learnDepthNoise(witnesses, setup);
     learnMat(witnesses, setup);
+    learnUsualDisagreement(witnesses, setup);
   }
   return {betas, setup.packed()};
 }

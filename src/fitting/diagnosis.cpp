@@ -13,11 +13,17 @@ bool isFarEnd(int bone) {
 
 }  // namespace
 
+double Diagnosis::disagreementCm2() const {
+  double sum = 0;
+  for (const LimbSigns& signs : limbs) sum += signs.disagreementCm2();
+  return sum;
+}
+
 Diagnosis diagnose(const Scene& scene, PoseProblem& problem, const Parameters& pose) {
   constexpr double kCm2PerM2 = 1e4;
-  std::ignore = problem.evaluate(pose);
+  Diagnosis diagnosis{.limbs = {}, .cost = problem.evaluate(pose).cost};
   const BodyState& body = problem.body();
-  Diagnosis signs;
+  auto& signs = diagnosis.limbs;
   const auto signsAt = [&](int anchor) -> LimbSigns& {
     return signs[static_cast<int>(limbOf(body.anchor(anchor).bones[0]))];
   };
@@ -53,7 +59,7 @@ Diagnosis diagnose(const Scene& scene, PoseProblem& problem, const Parameters& p
     double& worst = signsAt(jointAnchor(j)).spreadM;
     worst = std::max(worst, spreads[j]);
   }
-  return signs;
+  return diagnosis;
 }
 
 }  // namespace repose::fitting

@@ -14,8 +14,17 @@ struct LimbSigns {
   double markMiss = 0;        ///< Of its worst mark, in units of the marks' noise.
   double spreadM = 0;         ///< The standard deviation of its least certain joint.
   double seenShare = 0;       ///< Of the skin of its far end, how much some point lies on.
+
+  [[nodiscard]] double disagreementCm2() const { return unexplainedCm2 + intrudingCm2; }
 };
-using Diagnosis = std::array<LimbSigns, kLimbCount>;
+
+struct Diagnosis {
+  std::array<LimbSigns, kLimbCount> limbs;
+  double cost = 0;
+
+  [[nodiscard]] const LimbSigns& operator[](Limb limb) const { return limbs[static_cast<int>(limb)]; }
+  [[nodiscard]] double disagreementCm2() const;
+};
 
 /// `problem` holds every term for the whole body.
 [[nodiscard]] Diagnosis diagnose(const Scene& scene, PoseProblem& problem, const Parameters& pose);

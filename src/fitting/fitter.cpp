@@ -16,9 +16,6 @@ using namespace fitting;
 
 namespace {
 
-const Breadth kUsualBreadth{(size_t)TUNE(B1, 5), (size_t)TUNE(B2, 2)};
-constexpr Breadth kWideBreadth{16, 10};
-
 /// Turns parameters into a pose that is strictly within the joint limits, which the energy only leans on.
 Pose limitedPose(const Parameters& parameters, const ShapedRig& person) {
   Pose pose = toPose(parameters, person.restJoints.col(0));
@@ -35,9 +32,7 @@ struct Task {
   [[nodiscard]] Parameters parameters(const Pose& pose) const { return toParameters(pose, person.restJoints.col(0)); }
 
   [[nodiscard]] Assessment assess(const Parameters& pose) const {
-    RivalMargins margins;
-    std::ignore = search.retryLimbs(pose, margins);
-    return assessPose(scene, person, pose, margins);
+    return assessPose(scene, person, pose, search.rivalMargins(pose));
   }
 
   /// Stays in the minimum that `start` is in.
@@ -47,11 +42,9 @@ struct Task {
   }
 
   [[nodiscard]] Fit searchFrom(std::span<const Start> starts) {
-    Parameters pose = search.settle(search.fromStarts(starts, kUsualBreadth).front().pose, kMedium, TUNE(S6, 4));
-    search.scaleMatTo(pose);
-    RivalMargins margins;
-    pose = search.polish(search.retryLimbs(pose, margins));
-    return {limitedPose(pose, person), assessPose(scene, person, pose, margins)};
+    const Mended found = search.find(starts);
+    const Parameters pose = search.polish(found.pose);
+    return {limitedPose(pose, person), assessPose(scene, person, pose, found.margins)};
   }
 
   Scene scene;
@@ -120,7 +113,7 @@ Fit Fitter::restart(const Calibration& person, const Evidence& evidence, const P
   Task task(*parts_->rig, person, evidence);
   const std::array starts = {placeOnPerson(task.scene, task.person, task.parameters(source), MarkSides::AsGiven),
                              placeOnPerson(task.scene, task.person, task.parameters(source), MarkSides::Exchanged)};
-  return task.finish(task.search.fromStarts(starts, kUsualBreadth).front().pose);
+  return task.finish(task.search.fromStarts(starts, kWideBreadth).front().pose);
 }
 
 Fit Fitter::restartLimb(const Calibration& person, const Evidence& evidence, const Pose& current, Limb limb,

@@ -15,7 +15,7 @@ constexpr float kFarAway = 1e4F;
 
 }  // namespace
 
-int NearestSkin::bandOf(float y) const {
+inline int NearestSkin::bandOf(float y) const {
   return static_cast<int>(std::min(std::max(0.0F, (y - firstY_) * bandsPerM_), kMostBands - 1.0F));
 }
 
@@ -42,7 +42,7 @@ void NearestSkin::rebuild(const BodyState& body, const SurfaceView& view) {
   }
 }
 
-std::uint32_t NearestSkin::scan(const Eigen::Vector4f& point, int firstSlot, int endSlot) const {
+inline std::uint32_t NearestSkin::scan(const Eigen::Vector4f& point, int firstSlot, int endSlot) const {
   const float* x = coordinates_[0].data();
   const float* y = coordinates_[1].data();
   const float* z = coordinates_[2].data();

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "fitting/diagnosis.h"
 #include "fitting/starts.h"
 
 namespace repose::fitting {
@@ -15,8 +16,17 @@ struct Breadth {
   std::size_t second = 0;
 };
 
+inline constexpr Breadth kWideBreadth{16, 8};
+
 /// For each limb, how much more its best clearly different placing costs. Infinite where none was found.
 using RivalMargins = std::array<double, kLimbCount>;
+
+/// A pose whose limbs have been retried.
+struct Mended {
+  Parameters pose;
+  Diagnosis diagnosis;
+  RivalMargins margins;
+};
 
 /// The ways of looking for one person's pose in one scene.
 class PoseSearch {
@@ -28,7 +38,11 @@ class PoseSearch {
   /// Fits of one limb from its typical poses and from its present one, the best first.
   [[nodiscard]] std::vector<Candidate> placingsOf(Limb limb, const Parameters& pose, Breadth breadth) const;
   /// Searches afresh for each limb that disagrees with the data or that the data say little about.
-  [[nodiscard]] Parameters retryLimbs(Parameters pose, RivalMargins& margins) const;
+  [[nodiscard]] Mended retryLimbs(const Parameters& pose) const;
+  /// The same search, only to learn how the limbs of `pose` compare with other placings.
+  [[nodiscard]] RivalMargins rivalMargins(const Parameters& pose) const;
+  /// The whole search: a few starts, then the limbs, then many more starts if the fit still disagrees with the data.
+  [[nodiscard]] Mended find(std::span<const Start> starts);
   [[nodiscard]] Parameters solveLimb(Limb limb, const Parameters& start) const;
   [[nodiscard]] Parameters settle(const Parameters& start, const Detail& detail, int steps) const;
   /// Settles from medium to fine detail, and learns the mat's scale on the way.
@@ -36,10 +50,14 @@ class PoseSearch {
   /// Makes the depth that the mat's pressures stand for agree with `pose`.
   void scaleMatTo(const Parameters& pose);
 
+  [[nodiscard]] JointVectors joints(const Parameters& pose) const;
   /// The largest distance between a joint in one pose and in the other.
   [[nodiscard]] double separationM(const Parameters& first, const Parameters& second) const;
 
  private:
+  [[nodiscard]] bool isInDoubt(const LimbSigns& signs) const;
+  [[nodiscard]] double marginOver(const Candidate& held, std::span<const Candidate> rivals) const;
+
   Scene& scene_;
   const ShapedRig& person_;
 };

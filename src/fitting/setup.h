@@ -14,6 +14,9 @@ struct Setup {
   /// The mattress that the person displaces. It turns pressure into depth whatever the mat's gain and unit.
   double sunkVolumeM3 = 0.008;
 
+  /// How much of a good fit disagrees with the data, from clothes and the like. Only more than this is a warning.
+  double usualDisagreementCm2 = 100;
+
   [[nodiscard]] Eigen::VectorXd packed() const;
   /// The defaults for an empty vector.
   static Setup unpacked(const Eigen::VectorXd& values);

@@ -3,14 +3,14 @@
 #include <Eigen/Geometry>
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "fitting/clutter.h"
 
 namespace repose::fitting {
 namespace {
 
-constexpr float kUnknownFromAbove = 0;
-constexpr float kUnknownFromBelow = 1e3F;
+constexpr float kUnknown = std::numeric_limits<float>::quiet_NaN();
 
 /// The part of the depth image that can hold the person.
 Eigen::AlignedBox2i searchBox(const Sample& sample, const Keypoints& marks) {
@@ -43,7 +43,7 @@ void erase(Image<float>& z, const Eigen::Array2d& centre, double radius) {
   const Eigen::Array2i high = (centre + radius).floor().max(-1).min(size - 1).cast<int>();
   for (int row = low.y(); row <= high.y(); ++row) {
     for (int column = low.x(); column <= high.x(); ++column) {
-      if (std::hypot(column - centre.x(), row - centre.y()) <= radius) z(row, column) = kUnknownFromAbove;
+      if (std::hypot(column - centre.x(), row - centre.y()) <= radius) z(row, column) = kUnknown;
     }
   }
 }
@@ -89,10 +89,11 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   const Eigen::AlignedBox2i box = searchBox(sample, marks);
   SurfaceView view(frame.projection, SeenFrom::Above, static_cast<float>(sample.nominalBedZ));
   view.place(Eigen::Affine2d(Eigen::Translation2d(-box.min().cast<double>())).matrix() * frame.projection.matrix());
-  view.z_ = frame.zM.block(box.min().y(), box.min().x(), box.sizes().y() + 1, box.sizes().x() + 1);
-  for (const ErasedDisc& disc : erased) erase(view.z_, disc.centre - box.min().cast<double>(), disc.radius);
+  const auto readings = frame.zM.block(box.min().y(), box.min().x(), box.sizes().y() + 1, box.sizes().x() + 1);
+  view.depth_ = (readings > 0).select(readings, kUnknown);
+  for (const ErasedDisc& disc : erased) erase(view.depth_, disc.centre - box.min().cast<double>(), disc.radius);
 
-  view.isSkin_ = liesOnSurface(view.z_) && view.z_ > kUnknownFromAbove;
+  view.isSkin_ = liesOnSurface(view.depth_);
   const std::vector<Eigen::Vector4f> all = view.skinPoints(view.strideFor(0.04F));
   bed = findBedPlane(Eigen::Matrix4Xf::Map(reinterpret_cast<const float*>(all.data()), 4, std::ssize(all)).topRows<3>(),
                      static_cast<float>(sample.nominalBedZ));
@@ -112,12 +113,12 @@ Image<float> SurfaceView::heightsAbove(const BedPlane& bed) const {
   const auto tilt = [&](int column, int row) {
     return 1 - bed.coefficients.head<2>().dot(unproject({column, row}, 1).head<2>());
   };
-  const int columns = static_cast<int>(z_.cols());
+  const int columns = static_cast<int>(depth_.cols());
   const Eigen::Array<float, 1, Eigen::Dynamic> along = Eigen::ArrayXf::LinSpaced(columns, 0, 1);
-  Image<float> heights(z_.rows(), columns);
-  for (int row = 0; row < z_.rows(); ++row) {
+  Image<float> heights(depth_.rows(), columns);
+  for (int row = 0; row < depth_.rows(); ++row) {
     heights.row(row) =
-        bed.coefficients.z() - z_.row(row) * (tilt(0, row) + (tilt(columns - 1, row) - tilt(0, row)) * along);
+        bed.coefficients.z() - depth_.row(row) * (tilt(0, row) + (tilt(columns - 1, row) - tilt(0, row)) * along);
   }
   return heights;
 }
@@ -132,15 +133,15 @@ SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM,
     const Eigen::Vector4f cell = view.unproject({column, row}, 0);
     return bed.zAt(cell.x(), cell.y()) + shiftM.z();
   };
-  view.z_ = sinkM;
+  view.depth_ = -sinkM;
   const int columns = static_cast<int>(sinkM.cols());
   for (int row = 0; row < sinkM.rows(); ++row) {
-    view.z_.row(row) += Eigen::ArrayXf::LinSpaced(columns, bedZ(0, row), bedZ(columns - 1, row)).transpose();
+    view.depth_.row(row) -= Eigen::ArrayXf::LinSpaced(columns, bedZ(0, row), bedZ(columns - 1, row)).transpose();
   }
   view.isSkin_ = sinkM > kLeastSinkM;
   if (frame.saturation) {
     view.isSkin_ = view.isSkin_ && frame.values < *frame.saturation;
-    view.z_ = (frame.values < *frame.saturation).select(view.z_, kUnknownFromBelow);
+    view.depth_ = (frame.values < *frame.saturation).select(view.depth_, kUnknown);
   }
   return view;
 }
@@ -158,45 +159,49 @@ Eigen::Vector4f SurfaceView::unproject(const Eigen::Vector2i& index, float z) co
 std::vector<Eigen::Vector4f> SurfaceView::skinPoints(int stride) const {
   std::vector<Eigen::Vector4f> points;
   // Each row starts at another column, so that a straight limb cannot hide between two columns.
-  for (int row = stride / 2, first = 0; row < z_.rows();
+  for (int row = stride / 2, first = 0; row < depth_.rows();
        row += stride, first = (first + (2 * stride + 2) / 5) % stride) {
-    for (int column = first; column < z_.cols(); column += stride) {
-      if (isSkin_(row, column)) points.push_back(unproject({column, row}, z_(row, column)));
+    for (int column = first; column < depth_.cols(); column += stride) {
+      if (isSkin_(row, column)) points.push_back(unproject({column, row}, away_ * depth_(row, column)));
     }
   }
   return points;
 }
 
-std::optional<float> SurfaceView::zBehind(const Eigen::Vector4f& position) const {
-  const Eigen::Vector2f pixel = project(position);
-  if (!contains(pixel)) return std::nullopt;
-  const float z = z_(static_cast<int>(pixel.y()), static_cast<int>(pixel.x()));
-  return z == kUnknownFromAbove || z == kUnknownFromBelow ? std::nullopt : std::optional(z);
-}
-
-std::optional<Eigen::Vector4f> SurfaceView::searchWayOut(const Eigen::Vector4f& position, const Eigen::Vector2f& pixel,
+std::optional<Eigen::Vector4f> SurfaceView::searchWayOut(const Eigen::Vector4f& position, const Eigen::Vector2i& index,
                                                          float toleranceM) const {
-  static const std::array<Eigen::Vector2f, 8> kCompass = {
-      {{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {0.7F, 0.7F}, {-0.7F, 0.7F}, {0.7F, -0.7F}, {-0.7F, -0.7F}}};
-  Eigen::Vector2i nearest = pixel.cast<int>();
-  float nearestGap = gapAt(nearest, position.z());
-  float least = nearestGap * nearestGap;
-  for (float radius = 1.2F; radius * radius * pitchM_ * pitchM_ < least; radius *= 1.6F) {
-    const float sideways = radius * radius * pitchM_ * pitchM_;
-    for (const Eigen::Vector2f& heading : kCompass) {
-      const Eigen::Vector2f probe = pixel + radius * heading;
-      if (!contains(probe)) continue;
-      const float gap = gapAt(probe.cast<int>(), position.z());
-      const float above = std::max(gap, 0.0F);
-      // A pixel with no reading is no place to hide a limb.
-      if (sideways + above * above < least && gap > -1) {
-        least = sideways + above * above;
-        nearest = probe.cast<int>();
-        nearestGap = above;
-      }
+  // Rings of eight pixels, ever farther apart, until a ring is farther than the best way so far.
+  static constexpr std::array<std::array<int, 2>, 7> kRings = {
+      {{1, 1}, {2, 2}, {4, 3}, {6, 4}, {10, 7}, {16, 11}, {26, 18}}};
+  const int width = static_cast<int>(depth_.cols());
+  const int room =
+      std::min({index.x(), index.y(), width - 1 - index.x(), static_cast<int>(depth_.rows()) - 1 - index.y()});
+  const float* centre = &depth_(index.y(), index.x());
+  const float depth = away_ * position.z();
+  Eigen::Vector2i step = Eigen::Vector2i::Zero();
+  float stepDepth = *centre;
+  float least = (stepDepth - depth) * (stepDepth - depth);
+  for (const auto& [straight, diagonal] : kRings) {
+    const float sideways = straight * straight * pitchM_ * pitchM_;
+    if (sideways >= least || straight > room) break;
+    const std::array<int, 8> columns = {straight, -straight, 0, 0, diagonal, -diagonal, diagonal, -diagonal};
+    const std::array<int, 8> rows = {0, 0, straight, -straight, diagonal, diagonal, -diagonal, -diagonal};
+    // A NaN never wins: a pixel with no reading is no place to hide a limb.
+    float nearest = *centre;
+    int which = 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < 8; ++i) {
+      const float probe = centre[rows[i] * width + columns[i]];
+      which += (probe < nearest) * (i - which);
+      nearest = std::min(nearest, probe);
     }
+    const float gap = std::max(nearest - depth, 0.0F);
+    if (sideways + gap * gap >= least) continue;
+    least = sideways + gap * gap;
+    step = {columns[which], rows[which]};
+    stepDepth = depth + gap;
   }
-  Eigen::Vector4f way = position - unproject(nearest, position.z() + away_ * nearestGap);
+  Eigen::Vector4f way = position - unproject(index + step, away_ * stepDepth);
   way.w() = 0;
   return way.squaredNorm() > toleranceM * toleranceM ? std::optional(way) : std::nullopt;
 }

@@ -32,13 +32,13 @@ class SurfaceView {
     if (side_ == SeenFrom::Below) return normal.z() > -kGrazing;
     return normal.dot(position) < kGrazing * position.z();
   }
-  /// The surface's z on the line of sight through `position`, if it is known there.
-  [[nodiscard]] std::optional<float> zBehind(const Eigen::Vector4f& position) const;
   /// The shortest way to `position` from the space behind the surface. Nothing if that is `toleranceM` or less.
   [[nodiscard]] std::optional<Eigen::Vector4f> intrusion(const Eigen::Vector4f& position, float toleranceM) const {
     const Eigen::Vector2f pixel = project(position);
-    if (!contains(pixel) || gapAt(pixel.cast<int>(), position.z()) <= toleranceM) return std::nullopt;
-    return searchWayOut(position, pixel, toleranceM);
+    if (!contains(pixel)) return std::nullopt;
+    const Eigen::Vector2i index = pixel.cast<int>();
+    if (!(depth_(index.y(), index.x()) - away_ * position.z() > toleranceM)) return std::nullopt;
+    return searchWayOut(position, index, toleranceM);
   }
 
  private:
@@ -51,13 +51,10 @@ class SurfaceView {
   }
   [[nodiscard]] Eigen::Vector4f unproject(const Eigen::Vector2i& index, float z) const;
   [[nodiscard]] bool contains(const Eigen::Vector2f& pixel) const {
-    return pixel.x() >= 0 && pixel.y() >= 0 && pixel.x() < z_.cols() && pixel.y() < z_.rows();
-  }
-  [[nodiscard]] float gapAt(const Eigen::Vector2i& index, float z) const {
-    return away_ * (z_(index.y(), index.x()) - z);
+    return pixel.x() >= 0 && pixel.y() >= 0 && pixel.x() < depth_.cols() && pixel.y() < depth_.rows();
   }
   [[nodiscard]] std::optional<Eigen::Vector4f> searchWayOut(const Eigen::Vector4f& position,
-                                                            const Eigen::Vector2f& pixel, float toleranceM) const;
+                                                            const Eigen::Vector2i& index, float toleranceM) const;
   [[nodiscard]] Image<float> heightsAbove(const BedPlane& bed) const;
   void place(const Eigen::Matrix3d& pixelFromPlane);
 
@@ -66,7 +63,7 @@ class SurfaceView {
   float pitchM_;
   Eigen::Matrix4f pixelFromWorld_;
   Eigen::Matrix3f planeFromPixel_;
-  Image<float> z_;  ///< Where it is unknown, so near the viewer that nothing intrudes.
+  Image<float> depth_;  ///< z × away_, so that less is nearer the viewer. NaN where it is unknown.
   Image<bool> isSkin_;
 };
 

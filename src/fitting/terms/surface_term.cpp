@@ -14,7 +14,7 @@ struct Gap {
 };
 
 /// The distance is positive for a point inside the body, so that it grows along `direction`.
-Gap gapToSkin(const BodyState& body, int anchor, const Eigen::Vector4f& toAnchor) {
+inline Gap gapToSkin(const BodyState& body, int anchor, const Eigen::Vector4f& toAnchor) {
   const Eigen::Vector4f& normal = body.normal(anchor);
   const float height = normal.dot(toAnchor);
   const Eigen::Vector4f sideways = toAnchor - height * normal;
