@@ -57,13 +57,15 @@ void Canvas::blend(int column, int row, Colour colour, float opacity) {
   pixel[2] = result.blue;
 }
 
-void Canvas::stroke(std::span<const Segment> segments, double width, Colour colour, float opacity) {
+void Canvas::stroke(std::span<const Segment> segments, double width, Colour colour, float opacity,
+                    const Image<bool>& spared) {
   // All zero between calls, so that a stroke costs only the pixels it touches.
   thread_local std::vector<float> coverage;
   coverage.resize(std::max(coverage.size(), image_.pixels.size() / 3));
   std::vector<std::pair<int, int>> touched;
   for (const Segment& segment : segments) {
     cover(segment, width * scale_ / 2, image_.width, image_.height, [&](int column, int row, float share) {
+      if (spared.size() > 0 && spared(row, column)) return;
       float& most = coverage[row * image_.width + column];
       if (most == 0) touched.emplace_back(column, row);
       most = std::max(most, share);

@@ -42,8 +42,9 @@ class Canvas {
 
   [[nodiscard]] Colour at(int column, int row) const;
   void blend(int column, int row, Colour colour, float opacity = 1);
-  /// With round ends. Where segments overlap they are no darker.
-  void stroke(std::span<const Segment> segments, double width, Colour colour, float opacity = 1);
+  /// With round ends. Where segments overlap they are no darker. Pixels that are true in `spared` stay as they are.
+  void stroke(std::span<const Segment> segments, double width, Colour colour, float opacity = 1,
+              const Image<bool>& spared = {});
   void disc(const Eigen::Vector2d& centre, double radius, Colour colour);
   void write(Label label) { labels_.push_back(std::move(label)); }
   /// `other` must fit.

@@ -5,13 +5,14 @@
 #include <opencv2/imgproc.hpp>
 
 #include "body/rasterizer.h"
+#include "fitting/depth_cloud.h"
 #include "viz/overlay.h"
 
 namespace repose {
 namespace {
 
-constexpr float kLowestHeightM = -0.1F;
-constexpr float kHighestHeightM = 0.4F;
+constexpr float kLowestHeightM = -0.05F;
+constexpr float kHighestHeightM = 0.35F;
 
 /// Resamples an image that `source` describes into a view.
 Canvas warped(const RgbImage& image, const Projection& source, const View& view, Colour outside) {
@@ -113,17 +114,22 @@ Caption captionOf(const Sample& sample, ImageKind kind, const Wording& wording) 
   return caption;
 }
 
-void drawShadedBody(Canvas& canvas, const View& view, const Figure& figure) {
+/// Pale in each side's colour, and turning to the distance scale's colour where it is far from the depth points.
+void drawShadedBody(Canvas& canvas, const View& view, const Scene& scene) {
+  const Figure& figure = *scene.figure;
   const Eigen::Matrix3Xi& faces = figure.model->faces;
-  const Image<int> seen =
-      rasterize(view.inView(figure.body.vertices), faces, view.projection, canvas.height(), canvas.width()).face;
+  const Eigen::VectorXf distancesM = distancesToDepth(*scene.sample, figure.body.vertices, faces);
+  const auto colourOf = [&](int v) {
+    const Colour pale = mixed(kMiddleColour, sideColour(sideOf(figure.limbs[v])), 0.6F);
+    const float share = distancesM[v] > 0 ? std::min(distancesM[v] / kFarthestDistanceM, 1.F) : 0;
+    return mixed(kInkColour, mixed(pale, mapped(ColourMap::Distance, 1), share), brightness(figure.normals.col(v)));
+  };
+  const Image<int> seen = rasterize(figure.body.vertices, faces, view.projection, canvas.height(), canvas.width()).face;
   for (int row = 0; row < canvas.height(); ++row) {
     for (int column = 0; column < canvas.width(); ++column) {
       if (seen(row, column) < 0) continue;
       const auto face = faces.col(seen(row, column));
-      const Colour skin = sideColour(sideOf(figure.limbs[face[0]]));
-      const Eigen::Vector3f normal = figure.normals(Eigen::placeholders::all, face).rowwise().mean();
-      canvas.blend(column, row, mixed(kInkColour, skin, brightness(normal)), 0.8F);
+      canvas.blend(column, row, mixed(mixed(colourOf(face[0]), colourOf(face[1]), 0.5F), colourOf(face[2]), 1.F / 3));
     }
   }
 }
@@ -178,8 +184,8 @@ Canvas thumbnail(const Scene& scene, const Frame& frame, const Theme& theme) {
   const View view = imageView(kind, wholeBed(scene), {frame.width, frame.height, frame.width / kWidthAtScaleOne});
   Canvas canvas = recordedPicture(scene, kind, view, theme.bed);
   if (scene.figure) {
-    drawDoubt(canvas, view, scene, 6);
-    drawShadedBody(canvas, view, *scene.figure);
+    drawDoubt(canvas, view, scene, 4);
+    drawShadedBody(canvas, view, scene);
     drawEdges(canvas, view, *scene.figure);
   }
   return canvas;

@@ -88,8 +88,18 @@ void drawEdges(Canvas& canvas, const View& view, const Figure& figure) {
 
 void drawDoubt(Canvas& canvas, const View& view, const Scene& scene, double width) {
   if (!scene.figure || !scene.doubtfulLimb) return;
-  const auto limbs = contours(view, *scene.figure, Hidden::Kept);
-  canvas.stroke(limbs[static_cast<int>(*scene.doubtfulLimb)], width, kDoubtColour, 0.8F);
+  const Figure& figure = *scene.figure;
+  std::vector<int> ofLimb;
+  for (int f = 0; f < figure.model->faces.cols(); ++f) {
+    if (figure.limbs[figure.model->faces(0, f)] == *scene.doubtfulLimb) ofLimb.push_back(f);
+  }
+  // The glow stays off the limb itself, whose colours and image the reviewer has to judge.
+  const Image<bool> limb =
+      rasterize(view.inView(figure.body.vertices), figure.model->faces(Eigen::placeholders::all, ofLimb),
+                view.projection, canvas.height(), canvas.width())
+          .face >= 0;
+  const auto edges = contours(view, figure, Hidden::Kept)[static_cast<int>(*scene.doubtfulLimb)];
+  canvas.stroke(edges, 2 * width, kDoubtColour, 0.75F, limb);
 }
 
 void drawGhost(Canvas& canvas, const View& view, const Scene& scene) {

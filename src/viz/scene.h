@@ -47,6 +47,9 @@ struct Layers {
   bool operator==(const Layers&) const = default;
 };
 
+/// The end of the scale on which skin is coloured by its distance from the depth points.
+inline constexpr float kFarthestDistanceM = 0.08F;
+
 [[nodiscard]] Side sideOf(Limb limb);
 
 /// How bright matt skin is, from 0 to 1, for a unit normal in a view's frame.

@@ -33,7 +33,6 @@ namespace {
 [[maybe_unused]] const int kVendorsSet =
     setenv("__EGL_VENDOR_LIBRARY_DIRS", "/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:" REPOSE_EGL_VENDORS, 0);
 
-constexpr float kFarthestM = 0.08F;
 constexpr Colour kUnseenColour{196, 202, 212};
 constexpr double kCameraDistanceM = 10;
 
@@ -167,13 +166,11 @@ void SceneRenderer::Parts::measure(const Scene& scene) {
   constexpr int kPointStride = 3;
   const bool newSample = scene.sample != drawn.sample;
   if (newSample || scene.corrections.erased != drawn.corrections.erased) {
-    cloud =
-        scene.sample->depth ? personPoints(*scene.sample, scene.corrections.erased, kPointStride) : Eigen::Matrix3Xf();
+    cloud = personPoints(*scene.sample, scene.corrections.erased, kPointStride);
   }
   if (scene.figure && (newSample || scene.figure != drawn.figure)) {
     const Figure& figure = *scene.figure;
-    distancesM = scene.sample->depth ? distancesToDepth(*scene.sample, figure.body.vertices, figure.model->faces)
-                                     : Eigen::VectorXf::Constant(figure.model->vertexCount(), NAN);
+    distancesM = distancesToDepth(*scene.sample, figure.body.vertices, figure.model->faces);
   }
   drawn = scene;
 }
@@ -209,7 +206,7 @@ SceneRenderer::SceneRenderer() : parts_(std::make_unique<Parts>()) {
   if (!window.GetInitialized()) throw Error("3D views need OpenGL 3.2 through EGL, and no driver here offers it");
   // With back faces culled, plain blending is good enough for a see-through body, and much faster.
   parts_->renderer->SetUseOIT(false);
-  parts_->ghost.actor->GetProperty()->SetOpacity(0.35);
+  parts_->ghost.actor->GetProperty()->SetOpacity(0.5);
   window.AddRenderer(parts_->renderer);
 }
 
@@ -233,24 +230,30 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
   parts.body.actor->GetProperty()->SetOpacity(layers.seeThrough ? 0.35 : 1);
   if (scene.figure) {
     setFigure(parts.body, *scene.figure, view, [&](int v) {
-      const float distance = std::abs(parts.distancesM[v]);
-      return std::isnan(distance) ? kUnseenColour : mapped(ColourMap::Distance, distance / kFarthestM);
+      const float distance = parts.distancesM[v];
+      return std::isnan(distance) ? kUnseenColour : mapped(ColourMap::Distance, distance / kFarthestDistanceM);
     });
   }
   parts.ghost.actor->SetVisibility(scene.ghost != nullptr);
-  if (scene.ghost) setFigure(parts.ghost, *scene.ghost, view, [](int) { return kGhostColour; });
+  if (scene.ghost) {
+    setFigure(parts.ghost, *scene.ghost, view, [](int) { return kGhostColour; });
+    // Just behind the body, the ghost shows only where the two differ.
+    constexpr double kBehindM = 0.03;
+    Eigen::Vector3d behind = view.lineOfSight(Eigen::Vector3d::Zero()) * kBehindM;
+    parts.ghost.actor->SetPosition(behind.data());
+  }
 
   parts.renderer->SetBackground(unitColour(theme.background).data());
   aim(*parts.renderer->GetActiveCamera(), view);
   Canvas canvas(parts.render(view.frame), view.frame.scale);
 
-  drawDoubt(canvas, view, scene, 5);
+  drawDoubt(canvas, view, scene, 4.5);
   drawGhost(canvas, view, scene);
   if (scene.figure) drawEdges(canvas, view, *scene.figure);
   if (layers.skeleton) drawSkeleton(canvas, view, scene);
   Caption caption{title, {}};
   if (scene.figure && scene.sample->depth) {
-    caption.key = ColourScale{ColourMap::Distance, 0, 1000 * kFarthestM, true, wording.distance};
+    caption.key = ColourScale{ColourMap::Distance, 0, 1000 * kFarthestDistanceM, true, wording.distance};
   }
   return captioned(canvas, caption, theme);
 }
