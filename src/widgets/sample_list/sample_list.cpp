@@ -135,7 +135,7 @@ std::vector<PoseId> SampleList::chosenPoses() const {
   for (const QModelIndex& index : view_->selectionModel()->selectedIndexes()) {
     poses.push_back(model_->summary(index.row()).pose);
   }
-  if (poses.empty() && controller_.current()) poses.push_back(controller_.current()->pose);
+  if (poses.empty() && view_->currentIndex().isValid()) poses.push_back(controller_.current()->pose);
   return poses;
 }
 

@@ -24,7 +24,7 @@ class SampleList : public QWidget {
   SampleList(ReviewController& controller, ThumbnailProvider& thumbnails, QWidget* parent = nullptr);
 
   [[nodiscard]] const SampleListModel& model() const { return *model_; }
-  /// The selection, or else the current pose.
+  /// The selection, or else the current row.
   [[nodiscard]] std::vector<PoseId> chosenPoses() const;
 
   void step(int rows);

@@ -1,0 +1,229 @@
+#include "app/window/main_window.h"
+
+#include <QApplication>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QMimeData>
+#include <QScreen>
+#include <QSettings>
+#include <QStatusBar>
+#include <QStyle>
+#include <QTimer>
+
+#include "app/window/commands.h"
+#include "app/window/dialogs.h"
+#include "app/window/job_bar.h"
+#include "app/window/preferences.h"
+#include "app/window/review_menus.h"
+#include "app/window/review_workspace.h"
+#include "app/window/start_page.h"
+#include "app/window/study_exchange.h"
+#include "app/window/study_opener.h"
+#include "widgets/export_dialog.h"
+#include "widgets/sample_list/sample_list.h"
+
+namespace repose {
+namespace {
+
+QString droppedPath(const QDropEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  return urls.size() == 1 ? urls.front().toLocalFile() : QString();
+}
+
+}  // namespace
+
+MainWindow::MainWindow() {
+  setAcceptDrops(true);
+  addFileMenu();
+  addHelpMenu();
+  statusBar()->setSizeGripEnabled(false);
+  showStartPage();
+  if (!restoreGeometry(QSettings().value("window/geometry").toByteArray())) {
+    resize(QSize(1600, 900).boundedTo(screen()->availableSize() - QSize(0, 40)));
+  }
+}
+
+void MainWindow::addFileMenu() {
+  QMenu* menu = menuBar()->addMenu(tr("&File"));
+  const auto begin = [&](QStyle::StandardPixmap icon, QAction* action) {
+    action->setIcon(style()->standardIcon(icon));
+    beginnings_ << action;
+  };
+  const auto openChosen = [this](const QString& path) {
+    if (!path.isEmpty()) open(pathOf(path));
+  };
+  begin(QStyle::SP_MediaPlay,
+        addCommand(menu, "openDemo", tr("Open the &demo"), {tr("Ctrl+D")},
+                   tr("Two synthetic people in bed, fitted as you watch"), [this] { openDemo(); }));
+  begin(QStyle::SP_DirOpenIcon,
+        addCommand(
+            menu, "openDataset", tr("&Open a dataset…"), {tr("Ctrl+O")}, tr("SLP as downloaded, or any folder of it"),
+            [=, this] { openChosen(QFileDialog::getExistingDirectory(this, tr("Choose the dataset's folder"))); }));
+  begin(QStyle::SP_FileIcon, addCommand(menu, "openStudy", tr("Open a &study…"), {tr("Ctrl+Shift+O")},
+                                        tr("Go on with the fits and verdicts in a .repose file"), [=, this] {
+                                          openChosen(QFileDialog::getOpenFileName(this, tr("Choose a study"), {},
+                                                                                  tr("Repose studies (*.repose)")));
+                                        }));
+  QMenu* recent = menu->addMenu(tr("&Recent studies"));
+  connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const RecentStudy& study : recentStudies()) {
+      recent->addAction(pathText(study.file).replace("&", "&&"), this, [this, study] { open(study.file); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
+  begin(QStyle::SP_DirLinkIcon,
+        addCommand(menu, "chooseModels", tr("Choose the SMPL &folder…"), {tr("Ctrl+B")},
+                   tr("Optional: fit your own SMPL in place of the built-in bodies"), [this] { chooseModels(); }));
+  menu->addSeparator();
+  import_ = addCommand(menu, "import", tr("&Import SLP-3Dfits…"), {tr("Ctrl+I")},
+                       tr("Add existing fits to the poses that have none"), [this] { importFits(); });
+  needingStudy_ << addCommand(menu, "merge", tr("&Merge with other studies…"), {tr("Ctrl+M")},
+                              tr("Join this study with other reviewers' into a new one"), [this] { merge(); });
+  export_ = addCommand(menu, "export", tr("&Export…"), {tr("Ctrl+E")}, tr("Write the fits for other programs"),
+                       [this] { exportFits(); });
+  menu->addSeparator();
+  needingStudy_ << export_
+                << addCommand(menu, "closeStudy", tr("&Close study"), {tr("Ctrl+W")},
+                              tr("Go back to the first screen. Everything is saved already"),
+                              [this] { showStartPage(); });
+  addCommand(menu, "quit", tr("&Quit"), {tr("Ctrl+Q")}, tr("Everything is saved already"), [this] { close(); });
+}
+
+void MainWindow::addHelpMenu() {
+  help_ = menuBar()->addMenu(tr("&Help"));
+  addCommand(help_, "shortcuts", tr("&Keyboard shortcuts"), {Qt::Key_F1, Qt::Key_Question}, tr("List every key"),
+             [this] { showShortcuts(*menuBar(), this); });
+  addCommand(help_, "about", tr("&About Repose"), {tr("Shift+F1")}, tr("The version and the credits"), [this] {
+    QMessageBox::about(this, tr("About Repose"),
+                       tr("<h3>Repose %1</h3><p>A research tool. It reports measurements and makes no diagnosis.</p>"
+                          "<p>The built-in bodies derive from MakeHuman's CC0 data.</p>")
+                           .arg(QApplication::applicationVersion()));
+  });
+}
+
+ReviewWorkspace* MainWindow::workspace() const { return qobject_cast<ReviewWorkspace*>(centralWidget()); }
+
+void MainWindow::open(const std::filesystem::path& path, const std::filesystem::path& models) {
+  attempt(this, tr("Repose cannot open this"), [&] {
+    const std::optional<std::filesystem::path> file = StudyOpener(this).studyFileFor(path);
+    // For a dataset the dialog has offered these models, and the user has had the last word.
+    std::ignore = openStudyFile(file, Study::isStudy(path) ? models : std::filesystem::path());
+  });
+}
+
+void MainWindow::openDemo() {
+  attempt(this, tr("The demo cannot be opened"), [&] {
+    if (openStudyFile(StudyOpener(this).demoStudyFile(), {}) && !workspace()->controller().isReadOnly()) {
+      workspace()->controller().fitAll();
+    }
+  });
+}
+
+bool MainWindow::openStudyFile(const std::optional<std::filesystem::path>& file, const std::filesystem::path& models) {
+  if (!file) return false;
+  // Opened a second time, the study would find itself locked by this very window.
+  std::error_code missing;
+  if (workspace() && !workspace()->study()->isReadOnly() && equivalent(workspace()->study()->file(), *file, missing)) {
+    return true;
+  }
+  const std::shared_ptr<Study> study = StudyOpener(this).open(*file, models);
+  if (study) showStudy(study);
+  return study != nullptr;
+}
+
+void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
+  auto* opened = new ReviewWorkspace(study);
+  showPage(opened);
+  for (QMenu* menu : (new ReviewMenus(*opened, export_))->menus()) menuBar()->insertMenu(help_->menuAction(), menu);
+  auto* jobs = new JobBar(opened->controller(), this);
+  statusBar()->addPermanentWidget(jobs);
+  connect(&opened->controller(), &QObject::destroyed, jobs, [jobs] { delete jobs; });
+  connect(&opened->controller(), &ReviewController::fittingChanged, this, &MainWindow::refresh);
+  connect(opened, &ReviewWorkspace::notice, this,
+          [this](const QString& text) { statusBar()->showMessage(text.simplified(), 15000); });
+  setWindowTitle(pathText(study->file().stem()));
+  rememberStudy({study->file(), study->dataset()->root()});
+  if (!study->isReadOnly() && study->summaries().empty()) {
+    statusBar()->showMessage(tr("Nothing is fitted yet: press Fit all (Ctrl+R). F1 lists the keys."));
+  }
+}
+
+void MainWindow::showStartPage() {
+  auto* page = new StartPage(beginnings_);
+  connect(
+      page, &StartPage::studyChosen, this, [this](const std::filesystem::path& file) { open(file); },
+      Qt::QueuedConnection);
+  showPage(page);
+  setWindowTitle({});
+}
+
+void MainWindow::showPage(QWidget* page) {
+  if (workspace()) workspace()->finishEdits();
+  delete takeCentralWidget();  // At once, so that its study's lock goes too.
+  setCentralWidget(page);
+  page->setFocus();
+  statusBar()->clearMessage();
+  refresh();
+}
+
+void MainWindow::chooseModels() {
+  const std::optional<std::filesystem::path> folder = StudyOpener(this).chooseModels();
+  if (!folder) return;
+  if (workspace()) {
+    workspace()->controller().setModelsFolder(*folder);
+  } else {
+    statusBar()->showMessage(tr("New studies will use the models in %1").arg(pathText(*folder)));
+  }
+}
+
+void MainWindow::importFits() {
+  workspace()->finishEdits();
+  const std::shared_ptr<Study> study = workspace()->study();
+  if (StudyExchange::importFits(*study, this)) showStudy(study);
+}
+
+void MainWindow::merge() {
+  workspace()->finishEdits();
+  const std::optional<StudyExchange::Merged> merged = StudyExchange::merge(*workspace()->study(), this);
+  if (!merged) return;
+  open(merged->file);
+  if (merged->hasConflicts) workspace()->list().filterBy(Status::Flagged);
+}
+
+void MainWindow::exportFits() {
+  workspace()->finishEdits();
+  ExportDialog dialog(workspace()->study(), this);
+  connect(&dialog, &ExportDialog::exported, this,
+          [this](const QString& summary) { statusBar()->showMessage(summary.simplified()); });
+  dialog.exec();
+}
+
+void MainWindow::refresh() {
+  const ReviewWorkspace* shown = workspace();
+  for (QAction* action : needingStudy_) action->setEnabled(shown != nullptr);
+  import_->setEnabled(shown && !shown->controller().isReadOnly() && !shown->controller().isFitting());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (workspace()) workspace()->finishEdits();
+  QSettings().setValue("window/geometry", saveGeometry());
+  QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (droppedPath(event).isEmpty() || !(event->possibleActions() & Qt::CopyAction)) return;
+  event->setDropAction(Qt::CopyAction);  // After a move, the file manager would delete the original.
+  event->accept();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  event->setDropAction(Qt::CopyAction);
+  event->accept();
+  // Later, so that the file manager is not kept waiting on a dialog.
+  QTimer::singleShot(0, this, [this, path = pathOf(droppedPath(event))] { open(path); });
+}
+
+}  // namespace repose

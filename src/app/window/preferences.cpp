@@ -1,0 +1,52 @@
+#include "app/window/preferences.h"
+
+#include <QFile>
+#include <QSettings>
+
+namespace repose {
+namespace {
+
+constexpr std::size_t kRecentCount = 8;
+
+std::vector<RecentStudy> storedStudies() {
+  QSettings settings;
+  std::vector<RecentStudy> studies(settings.beginReadArray("recent"));
+  for (int index = 0; RecentStudy& study : studies) {
+    settings.setArrayIndex(index++);
+    study = {pathOf(settings.value("file").toString()), pathOf(settings.value("dataset").toString())};
+  }
+  return studies;
+}
+
+}  // namespace
+
+QString pathText(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
+
+std::filesystem::path pathOf(const QString& text) { return QFile::encodeName(text).toStdString(); }
+
+std::vector<RecentStudy> recentStudies() {
+  std::vector<RecentStudy> studies = storedStudies();
+  std::erase_if(studies, [](const RecentStudy& study) { return !QFile::exists(study.file); });
+  return studies;
+}
+
+void rememberStudy(const RecentStudy& study) {
+  std::vector<RecentStudy> studies = storedStudies();
+  std::erase_if(studies, [&](const RecentStudy& other) { return other.file == study.file; });
+  studies.insert(studies.begin(), study);
+  studies.resize(std::min(studies.size(), kRecentCount));
+  QSettings settings;
+  settings.beginWriteArray("recent");
+  for (int index = 0; const RecentStudy& each : studies) {
+    settings.setArrayIndex(index++);
+    settings.setValue("file", pathText(each.file));
+    settings.setValue("dataset", pathText(each.dataset));
+  }
+  settings.endArray();
+}
+
+std::filesystem::path preferredModels() { return pathOf(QSettings().value("models").toString()); }
+
+void setPreferredModels(const std::filesystem::path& folder) { QSettings().setValue("models", pathText(folder)); }
+
+}  // namespace repose

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QString>
+#include <filesystem>
+#include <vector>
+
+// What the window remembers from one run to the next.
+namespace repose {
+
+[[nodiscard]] QString pathText(const std::filesystem::path& path);
+[[nodiscard]] std::filesystem::path pathOf(const QString& text);
+
+struct RecentStudy {
+  std::filesystem::path file;
+  std::filesystem::path dataset;
+};
+/// Latest first, without those whose files are gone.
+[[nodiscard]] std::vector<RecentStudy> recentStudies();
+void rememberStudy(const RecentStudy& study);
+
+/// The SMPL that new studies are offered. Empty if the user has chosen none.
+[[nodiscard]] std::filesystem::path preferredModels();
+void setPreferredModels(const std::filesystem::path& folder);
+
+}  // namespace repose

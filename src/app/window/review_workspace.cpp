@@ -1,0 +1,146 @@
+#include "app/window/review_workspace.h"
+
+#include <QApplication>
+#include <QEventLoop>
+#include <QLabel>
+#include <QSettings>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QToolBar>
+#include <QVBoxLayout>
+
+#include "app/window/dialogs.h"
+#include "widgets/inspector/inspector.h"
+#include "widgets/sample_list/sample_list.h"
+#include "widgets/views/contact_sheet.h"
+#include "widgets/views/sample_views.h"
+#include "widgets/views/thumbnail_provider.h"
+
+namespace repose {
+
+ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
+    : QWidget(parent),
+      study_(std::move(study)),
+      controller_(std::make_unique<ReviewController>(study_)),
+      thumbnails_(std::make_unique<ThumbnailProvider>(controller_.get())),
+      toolBar_(new QToolBar(tr("Review"), this)),
+      list_(new SampleList(*controller_, *thumbnails_, this)),
+      centre_(new QStackedWidget(this)),
+      views_(new SampleViews(controller_.get(), this)),
+      sheet_(new ContactSheet(controller_.get(), thumbnails_.get(), this)),
+      inspector_(new Inspector(*controller_, this)) {
+  centre_->addWidget(views_);
+  centre_->addWidget(sheet_);
+  toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  toolBar_->setIconSize({16, 16});
+  setFocusProxy(list_);
+
+  auto* splitter = new QSplitter(this);
+  for (QWidget* part : std::initializer_list<QWidget*>{list_, centre_, inspector_}) splitter->addWidget(part);
+  splitter->setStretchFactor(1, 1);
+  splitter->setChildrenCollapsible(false);
+  splitter->setSizes({240, 800, 290});
+  splitter->restoreState(QSettings().value("window/panels").toByteArray());
+  connect(splitter, &QSplitter::splitterMoved, this,
+          [splitter] { QSettings().setValue("window/panels", splitter->saveState()); });
+
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  layout->addWidget(toolBar_);
+  if (study_->isReadOnly()) layout->addWidget(makeReadOnlyBanner());
+  layout->addWidget(splitter, 1);
+
+  // A field that lets go of the keyboard hands it back to the list.
+  connect(
+      qApp, &QApplication::focusChanged, this,
+      [this] {
+        if (isActiveWindow() && !QApplication::focusWidget()) setFocus();
+      },
+      Qt::QueuedConnection);
+
+  const ReviewController* controller = controller_.get();
+  connect(controller, &ReviewController::notice, this, &ReviewWorkspace::notice);
+  connect(controller, &ReviewController::failed, this, &ReviewWorkspace::showFailure, Qt::QueuedConnection);
+  connect(controller, &ReviewController::fitFinished, this, &ReviewWorkspace::finishFit);
+  connect(controller, &ReviewController::fittingChanged, this, [this](bool fitting) { workedDuringFit_ &= !fitting; });
+  connect(controller, &ReviewController::busyChanged, this, [this] { workedDuringFit_ = true; });
+  connect(controller, &ReviewController::bodyChanged, this,
+          [this] { workedDuringFit_ |= controller_->isPreviewing(); });
+  connect(list_, &SampleList::moved, this, [this] { workedDuringFit_ = true; });
+  connect(list_, &SampleList::clicked, this, [this] { showContactSheet(false); });
+  connect(list_, &SampleList::exhausted, this, [this] {
+    emit notice(tr("That was the end of the list. F5 goes to any pose that is left; Ctrl+E exports."));
+  });
+  connect(&list_->model(), &QAbstractItemModel::modelReset, this, [this] {
+    if (showsContactSheet()) sheet_->setPoses(list_->model().poses());
+  });
+  connect(sheet_, &ContactSheet::opened, this, [this](const PoseId& pose) {
+    list_->reveal(pose);
+    showContactSheet(false);
+  });
+}
+
+ReviewWorkspace::~ReviewWorkspace() {
+  // The widgets use the controller and the thumbnails, which as members would go before them.
+  controller_->disconnect();
+  qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void ReviewWorkspace::showContactSheet(bool shown) {
+  if (shown == showsContactSheet()) return;
+  inspector_->setVisible(!shown);
+  if (shown) sheet_->setPoses(list_->model().poses());
+  centre_->setCurrentWidget(shown ? static_cast<QWidget*>(sheet_) : views_);
+  setFocusProxy(shown ? static_cast<QWidget*>(sheet_) : list_);
+  setFocus();
+  emit modeChanged();
+}
+
+bool ReviewWorkspace::showsContactSheet() const { return centre_->currentWidget() == sheet_; }
+
+void ReviewWorkspace::finishEdits() {
+  setFocus();  // Commits a note that is being typed.
+  QEventLoop loop;
+  connect(controller_.get(), &ReviewController::busyChanged, &loop, &QEventLoop::quit);
+  while (controller_->isBusy()) loop.exec(QEventLoop::ExcludeUserInputEvents);
+}
+
+QWidget* ReviewWorkspace::makeReadOnlyBanner() {
+  auto* banner = new QLabel(study_->readOnlyReason() == ReadOnlyReason::OpenElsewhere
+                                ? tr("Read only: another window or command is working on this study. Close that, then "
+                                     "open the study again to make changes.")
+                                : tr("Read only: this study's file or folder is write-protected. You can look and "
+                                     "export; to make changes, work on a copy."));
+  banner->setObjectName("readOnlyBanner");
+  banner->setWordWrap(true);
+  banner->setStyleSheet("background: rgba(236, 186, 40, 30%); padding: 6px 10px");
+  return banner;
+}
+
+void ReviewWorkspace::showFailure(const QString& text) {
+  // On a full disk every queued change fails alike, and one message is enough.
+  if (std::exchange(showingFailure_, true)) return emit notice(text);
+  tell(this, tr("That was not done"), text);
+  showingFailure_ = false;
+}
+
+void ReviewWorkspace::finishFit(const FitSummary& summary) {
+  QStringList parts = {summary.cancelled ? tr("Fitting stopped.") : tr("Fitting finished.")};
+  parts << tr("Poses fitted: %L1.").arg(summary.fitted);
+  if (!summary.failed.empty()) parts << tr("Could not be fitted: %L1.").arg(summary.failed.size());
+  if (summary.meanMarkErrorMm)
+    parts << tr("Mean distance from the marks: %L1 mm.").arg(*summary.meanMarkErrorMm, 0, 'f', 1);
+  if (!summary.warnings.empty()) parts << QString::fromStdString(summary.warnings.front());
+  if (summary.fitted > 0 || !summary.failed.empty()) {
+    // The list never moves under a reviewer who is at work.
+    if (workedDuringFit_ || showsContactSheet()) {
+      parts << tr("F5 sorts the list again.");
+    } else {
+      list_->restart();
+    }
+  }
+  emit notice(parts.join(' '));
+}
+
+}  // namespace repose

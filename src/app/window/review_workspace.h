@@ -1,0 +1,63 @@
+#pragma once
+
+#include <QWidget>
+#include <memory>
+
+#include "widgets/review_controller.h"
+
+class QStackedWidget;
+class QToolBar;
+
+namespace repose {
+
+class ContactSheet;
+class Inspector;
+class SampleList;
+class SampleViews;
+class ThumbnailProvider;
+
+/// One open study: the list, the views or the contact sheet, and the inspector.
+class ReviewWorkspace : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent = nullptr);
+  ~ReviewWorkspace() override;
+
+  [[nodiscard]] const std::shared_ptr<Study>& study() const { return study_; }
+  [[nodiscard]] ReviewController& controller() const { return *controller_; }
+  [[nodiscard]] ThumbnailProvider& thumbnails() const { return *thumbnails_; }
+  [[nodiscard]] SampleList& list() const { return *list_; }
+  [[nodiscard]] SampleViews& views() const { return *views_; }
+  [[nodiscard]] Inspector& inspector() const { return *inspector_; }
+  [[nodiscard]] QToolBar& toolBar() const { return *toolBar_; }
+
+  void showContactSheet(bool shown);
+  [[nodiscard]] bool showsContactSheet() const;
+  /// Returns once every change that was asked for is in the study.
+  void finishEdits();
+
+ signals:
+  void modeChanged();
+  /// Plain text for the status bar.
+  void notice(const QString& text);
+
+ private:
+  [[nodiscard]] QWidget* makeReadOnlyBanner();
+  void showFailure(const QString& text);
+  void finishFit(const FitSummary& summary);
+
+  std::shared_ptr<Study> study_;
+  std::unique_ptr<ReviewController> controller_;
+  std::unique_ptr<ThumbnailProvider> thumbnails_;
+  QToolBar* toolBar_;
+  SampleList* list_;
+  QStackedWidget* centre_;
+  SampleViews* views_;
+  ContactSheet* sheet_;
+  Inspector* inspector_;
+  bool workedDuringFit_ = false;
+  bool showingFailure_ = false;
+};
+
+}  // namespace repose

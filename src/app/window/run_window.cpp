@@ -1,0 +1,31 @@
+#include "app/window/run_window.h"
+
+#include <QApplication>
+#include <QTimer>
+
+#include "app/window/main_window.h"
+#include "app/window/preferences.h"
+#include "formats/files.h"
+
+namespace repose {
+
+int runWindow(int argc, char** argv, const WindowOptions& options) {
+  const QApplication application(argc, argv);
+  QApplication::setOrganizationName("repose");
+  QApplication::setApplicationName("repose");
+  QApplication::setApplicationDisplayName("Repose");
+  if (!options.models.empty()) setPreferredModels(absolutePath(options.models));
+
+  MainWindow window;
+  window.show();
+  QTimer::singleShot(0, &window, [&] {
+    if (!options.path.empty()) {
+      window.open(options.path, options.models);
+    } else if (options.demo) {
+      window.openDemo();
+    }
+  });
+  return QApplication::exec();
+}
+
+}  // namespace repose
