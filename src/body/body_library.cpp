@@ -5,10 +5,9 @@
 #include <map>
 #include <mutex>
 
+#include "body/built_in_arrays.h"
 #include "body/model_file.h"
-#include "core/resources.h"
 #include "formats/files.h"
-#include "formats/npz.h"
 
 namespace repose {
 namespace fs = std::filesystem;
@@ -16,53 +15,11 @@ namespace {
 
 using SharedModel = std::shared_ptr<const BodyModel>;
 
-NamedArrays builtInArrays(std::string_view name) {
-  return decodeNpz(resource(std::format("bodies/{}.npz", name)), modelArrayNames());
-}
-
-/// The adults share one mesh. Their shape components do not correspond, so this body has the difference between the
-/// sexes as its first and the woman's as the rest.
-NamedArrays neutralArrays() {
-  NamedArrays arrays = builtInArrays("female");
-  const NamedArrays male = builtInArrays("male");
-  const Shape shape = arrays["shapedirs"].shape();
-  const std::vector<float> hers = arrays["v_template"].values<float>();
-  const std::vector<float> his = male.at("v_template").values<float>();
-  if (arrays["f"] != male.at("f")) throw Error("The built-in adults differ in their meshes");
-  std::vector<float> components = arrays["shapedirs"].values<float>();
-  for (std::size_t i = 0; i < hers.size(); ++i) {
-    float* row = &components[i * shape[2]];
-    std::shift_right(row, row + shape[2], 1);
-    row[0] = (his[i] - hers[i]) / 2;
-  }
-  arrays["shapedirs"] = Array::of(shape, components.data());
-  for (const char* key : {"v_template", "weights", "J_regressor"}) {
-    arrays[key] = Array::ofMatrix((arrays[key].matrix<float>() + male.at(key).matrix<float>()) / 2);
-  }
-  return arrays;
-}
-
 SharedModel makeBuiltIn(BuiltInBody body) {
-  const Sex sex = body == BuiltInBody::Female ? Sex::Female : body == BuiltInBody::Male ? Sex::Male : Sex::Neutral;
-  const std::string_view name = body == BuiltInBody::Infant ? "infant" : sexName(sex);
-  BodyModel model = modelFromArrays(body == BuiltInBody::Neutral ? neutralArrays() : builtInArrays(name));
-  model.name = std::format("Repose {}", name);
-  model.sex = sex;
+  BodyModel model = modelFromArrays(builtInArrays(body));
+  model.name = std::format("Repose {}", builtInName(body));
+  model.sex = sexFromName(builtInName(body)).value_or(Sex::Neutral);
   return std::make_shared<const BodyModel>(std::move(model));
-}
-
-std::vector<fs::path> modelFilesAt(const fs::path& models) {
-  if (!fs::exists(models)) throw FileError(models, "there is no such file or folder");
-  if (!fs::is_directory(models)) return {models};
-  std::vector<fs::path> files;
-  for (const fs::path& folder : foldersBelow(models, 5)) {
-    for (const fs::directory_entry& entry : listFolder(folder)) {
-      const std::string extension = lowerCase(entry.path().extension().string());
-      if (extension == ".pkl" || extension == ".npz") files.push_back(entry.path());
-    }
-  }
-  if (files.empty()) throw FileError(models, "holds no SMPL or SMIL model (.pkl or .npz); unpack the download first");
-  return files;
 }
 
 }  // namespace
@@ -76,11 +33,7 @@ SharedModel builtInBody(BuiltInBody body) {
   return model;
 }
 
-SharedModel builtInBody(Sex adult) {
-  return builtInBody(adult == Sex::Female ? BuiltInBody::Female
-                     : adult == Sex::Male ? BuiltInBody::Male
-                                          : BuiltInBody::Neutral);
-}
+SharedModel builtInBody(Sex adult) { return builtInBody(builtInAdult(adult)); }
 
 struct BodyLibrary::State {
   struct Slot {
@@ -134,7 +87,9 @@ BodyLibrary::BodyLibrary() : state_(std::make_shared<State>()) {}
 BodyLibrary::BodyLibrary(const fs::path& models) : BodyLibrary() {
   if (models.empty()) return;
   state_->folder = absolutePath(models);
-  state_->files = modelFilesAt(state_->folder);
+  if (!fs::exists(folder())) throw FileError(models, "there is no such file or folder");
+  state_->files = modelFilesBelow(folder());
+  if (files().empty()) throw FileError(models, "holds no SMPL or SMIL model (.pkl or .npz); unpack the download first");
   state_->loaded = std::vector<State::Slot>(state_->files.size());
 }
 

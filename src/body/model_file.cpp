@@ -185,6 +185,17 @@ bool isInfant(const BodyModel& model) {
   return model.meanVertices.row(1).maxCoeff() - model.meanVertices.row(1).minCoeff() < 1;
 }
 
+std::vector<std::filesystem::path> modelFilesBelow(const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> files;
+  const auto consider = [&](const std::filesystem::path& file) {
+    const std::string extension = lowerCase(file.extension().string());
+    if (extension == ".pkl" || extension == ".npz") files.push_back(file);
+  };
+  if (!std::filesystem::is_directory(path)) consider(path);
+  for (const std::filesystem::path& folder : foldersBelow(path, 5)) std::ranges::for_each(listFolder(folder), consider);
+  return files;
+}
+
 std::optional<Sex> sexInFileName(const std::filesystem::path& file) {
   std::optional<Sex> found;
   std::string word;

@@ -20,6 +20,8 @@ namespace repose {
 [[nodiscard]] BodyModel modelFromArrays(const NamedArrays& arrays);
 [[nodiscard]] bool isInfant(const BodyModel& model);
 
+/// The pkl and npz files at `path` or up to five levels below it, nearest first.
+[[nodiscard]] std::vector<std::filesystem::path> modelFilesBelow(const std::filesystem::path& path);
 /// The sex that a model file's name states, as in basicModel_f_…, SMPL_MALE.pkl or female/model.npz.
 [[nodiscard]] std::optional<Sex> sexInFileName(const std::filesystem::path& file);
 

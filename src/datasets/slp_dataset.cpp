@@ -108,9 +108,7 @@ class SlpDataset final : public Dataset {
     if (modalities.colour) read(Stream::Colour, readColour);
     if (modalities.infrared) read(Stream::Infrared, readInfrared);
     if (modalities.infrared && !sample.infrared) read(Stream::RawInfrared, readRawInfrared);
-    if (id.pose.number >= 1 && id.pose.number <= std::ssize(shared.marks)) {
-      sample.keypoints = shared.marks[id.pose.number - 1];
-    }
+    sample.keypoints = shared.marksOf(id.pose.number);
     sample.problems.append_range(shared.problems);
     return sample;
   }

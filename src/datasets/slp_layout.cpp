@@ -59,6 +59,10 @@ Eigen::Matrix3d typicalMatFromRay() {
   return matFromRayAbout(typicalRectifiedCentre() / kPixelsPerCell, kPixelsPerCell);
 }
 
+Eigen::Vector2d rectifiedCentre(const Eigen::Matrix3d& matFromRay) {
+  return matFromRay.col(2).head<2>() * kDepthFocalPx / matFromRay(0, 0);
+}
+
 Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matrix3d& matFromPixel) {
   const Eigen::Matrix3d pixelFromRay = matFromPixel.inverse() * matFromRay;
   return Projection::perspective(pixelFromRay / pixelFromRay(2, 2));

@@ -45,6 +45,8 @@ inline constexpr double kPixelsPerCell = 345.0 / 192;
 [[nodiscard]] Eigen::Matrix3d matFromRay(std::string_view lab, const Eigen::Matrix3d& matFromDepth);
 /// The same for a subject with no depth calibration.
 [[nodiscard]] Eigen::Matrix3d typicalMatFromRay();
+/// Where that frame's axis meets the rectified image, whose focal length is the depth camera's.
+[[nodiscard]] Eigen::Vector2d rectifiedCentre(const Eigen::Matrix3d& matFromRay);
 [[nodiscard]] Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matrix3d& matFromPixel);
 [[nodiscard]] Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ);
 

@@ -75,7 +75,6 @@ Subject readSubject(const SubjectId& id, const fs::path& folder) {
     }
   };
   subject.bedZ = bedDistance(id.lab);
-  subject.matFromRay = typicalMatFromRay();
   ifPresent(folder.parent_path() / kPhysiqueFile,
             [&](const fs::path& file) { subject.physique = readPhysique(file, id.number); });
   // Depth comes first, since it sets the frame.

@@ -14,7 +14,7 @@ namespace repose::slp {
 struct Subject {
   Physique physique;
   double bedZ = 0;
-  Eigen::Matrix3d matFromRay;
+  Eigen::Matrix3d matFromRay = typicalMatFromRay();
   /// For each Camera. Without its alignment, a camera's frames have no place in the world.
   std::array<std::optional<Projection>, 3> cameras;
   std::vector<Keypoints> marks;  ///< From pose 1 on.
@@ -23,6 +23,9 @@ struct Subject {
   std::vector<std::string> problems;
 
   [[nodiscard]] const std::optional<Projection>& camera(Camera which) const { return cameras[static_cast<int>(which)]; }
+  [[nodiscard]] Keypoints marksOf(int pose) const {
+    return pose >= 1 && pose <= std::ssize(marks) ? marks[pose - 1] : Keypoints{};
+  }
 };
 
 /// Never throws for a missing or damaged file.

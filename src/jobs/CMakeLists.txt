@@ -1,1 +1,3 @@
-repose_add_layer(jobs PUBLIC repose_study repose_viz)
+find_package(nlohmann_json REQUIRED)
+repose_add_layer(jobs PUBLIC repose_study repose_viz PRIVATE nlohmann_json::nlohmann_json)
+set_source_files_properties(export/manifest.cpp PROPERTIES COMPILE_DEFINITIONS REPOSE_VERSION="${PROJECT_VERSION}")

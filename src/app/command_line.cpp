@@ -1,0 +1,249 @@
+// CLI11 is slow to compile, so every command's arguments are declared in this one file.
+#include "app/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <print>
+
+#include "body/model_file.h"
+#include "datasets/names.h"
+
+namespace repose {
+namespace fs = std::filesystem;
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// `set` may throw Error, which makes the call a wrong one.
+CLI::Option* addText(CLI::App& command, const std::string& name, const std::string& type, const std::string& help,
+                     const std::function<void(const std::string&)>& set) {
+  const auto checked = [name, set](const std::string& text) {
+    try {
+      if (text.empty()) throw Error("it is empty");
+      set(text);
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, checked, help)->type_name(type);
+}
+
+template <typename Path>
+CLI::Option* addPath(CLI::App& command, const std::string& name, const std::string& type, Path& path,
+                     const std::string& help) {
+  return addText(command, name, type, help, [&path](const std::string& text) { path = text; });
+}
+
+std::string joined(const Names& names) {
+  std::string text;
+  for (const std::string& name : names) text += (text.empty() ? "" : ", ") + name;
+  return text;
+}
+
+int indexAmong(const Names& names, const std::string& text) {
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) throw Error("'{}' is not one of {}", text, joined(names));
+  return static_cast<int>(found - names.begin());
+}
+
+/// `names` are in the order of Choice's values.
+template <typename Choice, typename Target>
+CLI::Option* addChoice(CLI::App& command, const std::string& name, const std::string& type, const Names& names,
+                       Target& target, const std::string& help) {
+  return addText(command, name, type, std::format("{}: {}", help, joined(names)),
+                 [&target, names](const std::string& text) { target = static_cast<Choice>(indexAmong(names, text)); });
+}
+
+/// In decimal whatever its leading zeros, which SLP's folder names have.
+template <typename Number>
+Number numberWithin(const std::string& text, Number low, Number high) {
+  Number value{};
+  const char* end = text.data() + text.size();
+  if (std::from_chars(text.data(), end, value).ptr != end || !(value >= low && value <= high)) {
+    throw Error("'{}' is not a number from {} to {}", text, low, high);
+  }
+  return value;
+}
+
+/// Takes "3 5", "3,5" and "71-80".
+void addNumbers(CLI::App& command, const std::string& name, std::vector<int>& numbers, const std::string& help) {
+  const auto set = [name, &numbers](const Names& texts) {
+    constexpr int kLargest = 99'999;
+    try {
+      for (const std::string& text : texts) {
+        const std::size_t dash = text.find('-', 1);
+        const int first = numberWithin(text.substr(0, dash), 1, kLargest);
+        const int last = dash == std::string::npos ? first : numberWithin(text.substr(dash + 1), first, kLargest);
+        numbers.append_range(std::views::iota(first, last + 1));
+      }
+    } catch (const Error& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+  };
+  command.add_option_function<Names>(name, set, help)->type_name("N")->delimiter(',');
+}
+
+void addSubjects(CLI::App& command, std::vector<int>& subjects) {
+  addNumbers(command, "--subjects", subjects, "Only these subjects, such as 1 2 or 71-80");
+}
+
+template <typename Target>
+void addCover(CLI::App& command, Target& cover, const std::string& help) {
+  Names names;
+  for (const Cover each : kCovers) names.emplace_back(coverName(each));
+  addChoice<Cover>(command, "--cover", "C", names, cover, help);
+}
+
+void addMovedModels(CLI::App& command, std::optional<fs::path>& models) {
+  addPath(command, "--models", "DIR", models, "The folder of SMPL, if not where the study last found it");
+}
+
+void declare(CLI::App& command, DemoCommand& demo) {
+  addPath(command, "DIR", "", demo.folder, "A new or empty folder")->required();
+}
+
+void declare(CLI::App& command, InfoCommand& info) {
+  addPath(command, "PATH", "", info.path, "A dataset, a study, SMPL or SMIL, or a folder of SLP-3Dfits")->required();
+  command.add_flag("--json", info.json, "Print JSON, for scripts");
+}
+
+void declare(CLI::App& command, FitCommand& fit) {
+  FitOptions& options = fit.options;
+  addPath(command, "DATASET", "", fit.dataset, "SLP, or one lab or subject of it")->required();
+  addPath(command, "--study", "FILE", fit.study, "The .repose file for the results; made if new")->required();
+  addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
+  addSubjects(command, options.subjects);
+  addCover(command, options.cover, "The recordings to fit, uncover unless given");
+  addText(command, "--shard", "K/N", "Only the K-th of N shares of the subjects; merge joins the studies",
+          [&](const std::string& text) { options.shard = parseShard(text); });
+  addText(command, "--height", "CM", "The height of each chosen subject, in place of the dataset's",
+          [&](const std::string& text) { options.physique.heightM = numberWithin(text, 30.0, 260.0) / 100; });
+  addText(command, "--mass", "KG", "Their mass",
+          [&](const std::string& text) { options.physique.massKg = numberWithin(text, 1.5, 400.0); });
+  addText(command, "--sex", "SEX", "Their sex: female, male, neutral", [&](const std::string& text) {
+    options.physique.sex = sexFromName(text);
+    if (!options.physique.sex) throw Error("'{}' is not one of female, male, neutral", text);
+  });
+}
+
+void declare(CLI::App& command, ImportCommand& import) {
+  addPath(command, "FITS", "", import.options.fits, "A folder of pNNN/sNN.pkl")->required();
+  addPath(command, "--study", "FILE", import.study, "The .repose file to add them to")->required();
+  addPath(command, "--dataset", "DIR", import.dataset, "SLP; needed if the study is new");
+  addPath(command, "--models", "DIR", import.options.models, "The folder of the SMPL download that they belong to");
+  addSubjects(command, import.options.subjects);
+}
+
+void declare(CLI::App& command, MergeCommand& merge) {
+  const auto set = [&](const Names& files) { merge.options.studies.assign(files.begin(), files.end()); };
+  command.add_option_function<Names>("STUDIES", set, "Studies of one dataset; only read")->type_name("")->required();
+  addPath(command, "--out,--study", "FILE", merge.options.out, "The joined study, which must be new")->required();
+}
+
+void declare(CLI::App& command, ExportCommand& exporting) {
+  ExportOptions& options = exporting.options;
+  addPath(command, "STUDY", "", exporting.study, "A .repose file")->required();
+  addChoice<ExportFormat>(command, "--format", "F", {kExportFormatNames.begin(), kExportFormatNames.end()},
+                          options.format, "What to write")
+      ->required();
+  addPath(command, "--out", "PATH", options.out, "A new folder, or a file for coco and measures")->required();
+  addChoice<bool>(command, "--status", "S", {"all", "accepted"}, options.acceptedOnly,
+                  "Which fits, accepted unless given");
+  addChoice<bool>(command, "--source", "S", {"fit", "inference"}, exporting.inferences, "Which results");
+  addCover(command, options.cover, "Only the samples under this cover");
+  command.add_flag("--overwrite", options.overwrite, "Replace an earlier export; other files are never touched");
+  addMovedModels(command, options.models);
+  addPath(command, "--dataset", "DIR", exporting.dataset, "The dataset, if not where the study last found it");
+}
+
+void declare(CLI::App& command, RenderCommand& render) {
+  RenderOptions& options = render.options;
+  addPath(command, "STUDY", "", options.study, "A .repose file")->required();
+  addPath(command, "--out", "DIR", options.out, "The folder for the pictures")->required();
+  addSubjects(command, options.subjects);
+  addNumbers(command, "--poses", options.poses, "Only these poses");
+  addCover(command, options.cover, "The recordings to draw on, uncover unless given");
+  const Names views = {"top", "side", "underside", "colour", "infrared", "depth", "mat"};
+  const auto setViews = [&options, views](const Names& texts) {
+    options.views.clear();
+    for (const std::string& text : texts) options.views.push_back(static_cast<RenderView>(indexAmong(views, text)));
+  };
+  command.add_option_function<Names>("--views", setViews, "Side by side in each picture")
+      ->type_name("V")
+      ->delimiter(',')
+      ->check(CLI::IsMember(views));
+  addText(command, "--size", "PX", "The height of each picture, 720 unless given",
+          [&](const std::string& text) { options.heightPx = numberWithin(text, 120, 4320); });
+  command.add_flag("--dark", options.dark, "On a dark background");
+  command.add_flag("--overwrite", options.overwrite, "Draw pictures that exist anew");
+  addMovedModels(command, options.models);
+}
+
+template <typename Command>
+void addCommand(CLI::App& app, std::optional<JobCommand>& chosen, int& threads, const std::string& name,
+                const std::string& help, std::string_view example) {
+  const auto values = std::make_shared<Command>();
+  CLI::App& command = *app.add_subcommand(name, help)->group("COMMANDS");
+  command.footer(std::format("Example: repose {} {}", name, example));
+  declare(command, *values);
+  addText(command, "--threads", "N", "The most threads to use; every core unless given",
+          [&threads](const std::string& text) { threads = numberWithin(text, 0, 1024); });
+  command.callback([&chosen, values] { chosen = *values; });
+}
+
+}  // namespace
+
+std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, const char* const* argv) {
+  CLI::App app("Repose fits 3D bodies to depth, colour and pressure recordings of people in bed.", "repose");
+  app.set_version_flag("--version", "Repose " REPOSE_VERSION);
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.get_formatter()->enable_footer_formatting(false);
+
+  std::optional<JobCommand> job;
+  int threads = 0;
+  addCommand<DemoCommand>(app, job, threads, "demo", "Write a small dataset to try Repose on", "demo-data");
+  addCommand<InfoCommand>(app, job, threads, "info", "Say what a file or folder is and what it lacks", "SLP");
+  addCommand<FitCommand>(app, job, threads, "fit", "Fit a body to each pose; run it again to resume",
+                         "SLP --study slp.repose --models smpl --subjects 1 2");
+  addCommand<ImportCommand>(app, job, threads, "import", "Add existing SLP-3Dfits to a study",
+                            "SLP-3Dfits/fits --study slp.repose --dataset SLP --models smpl");
+  addCommand<MergeCommand>(app, job, threads, "merge", "Join the studies of shards or reviewers",
+                           "shard1.repose shard2.repose --out slp.repose");
+  addCommand<ExportCommand>(app, job, threads, "export", "Write a study's results for other programs",
+                            "slp.repose --format slp-3dfits --out fits --status all");
+  addCommand<RenderCommand>(app, job, threads, "render", "Draw a picture of each fit",
+                            "slp.repose --out pictures --subjects 1");
+
+  WindowOptions window;
+  CLI::Option* path = addPath(app, "PATH", "", window.path, "A dataset or study to open in the window");
+  CLI::Option* models = addPath(app, "--models", "DIR", window.models, "The folder of your SMPL download");
+  CLI::Option* demo = app.add_flag("--demo", window.demo, "Open the demo in the window and fit it")->excludes(path);
+  for (CLI::App* command : app.get_subcommands({})) command->excludes(path)->excludes(models)->excludes(demo);
+  app.footer(
+      "With no command, Repose opens its window. Example: repose SLP --models smpl\n"
+      "For a command's options: repose COMMAND --help");
+
+  const auto wrongCall = [&](const std::string& why) {
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands().front()->get_name() + ' ';
+    std::println(stderr, "repose: {}\nSee: repose {}--help", why, command);
+    return ExitStatus::WrongCall;
+  };
+  // A mistyped command would otherwise be taken for a PATH, and its arguments blamed.
+  std::error_code ignored;
+  if (argc > 1 && *argv[1] != '-' && app.get_subcommand_no_throw(argv[1]) == nullptr && !fs::exists(argv[1], ignored)) {
+    return wrongCall(std::format("'{}' is not a command, a file or a folder", argv[1]));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::Done;
+  } catch (const CLI::ParseError& error) {
+    return wrongCall(error.what());
+  }
+  if (job) return JobRequest{std::move(*job), threads};
+  return window;
+}
+
+}  // namespace repose

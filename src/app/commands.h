@@ -1,0 +1,72 @@
+#pragma once
+
+#include <filesystem>
+#include <stop_token>
+#include <variant>
+
+#include "app/window/run_window.h"
+#include "datasets/demo.h"
+#include "jobs/export_job.h"
+#include "jobs/fit_job.h"
+#include "jobs/import_job.h"
+#include "jobs/merge_job.h"
+#include "jobs/render_job.h"
+
+// Each command runs its job, prints a summary on stdout and problems on stderr, and throws Error if it cannot go on.
+namespace repose {
+
+enum class ExitStatus { Done = 0, Failed = 1, WrongCall = 2 };
+
+/// What every command gets.
+struct Invocation {
+  int threads = 0;  ///< 0: every core.
+  std::stop_token stop;
+};
+
+struct DemoCommand {
+  std::filesystem::path folder;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct InfoCommand {
+  std::filesystem::path path;
+  bool json = false;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct FitCommand {
+  std::filesystem::path dataset;
+  std::filesystem::path study;
+  FitOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct ImportCommand {
+  std::filesystem::path study;
+  std::optional<std::filesystem::path> dataset;  ///< Needed if the study is new.
+  ImportOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct MergeCommand {
+  MergeOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct ExportCommand {
+  std::filesystem::path study;
+  std::optional<std::filesystem::path> dataset;  ///< If not where the study last found it.
+  bool inferences = false;
+  ExportOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+struct RenderCommand {
+  RenderOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+using JobCommand =
+    std::variant<DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand, ExportCommand, RenderCommand>;
+
+}  // namespace repose

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "datasets/slp_subject.h"
+#include "datasets/slp_tree.h"
+#include "study/records.h"
+
+namespace repose {
+
+/// One pose on its way out. It has a result.
+struct ExportItem {
+  PoseId id;
+  PoseRecord record;
+  std::shared_ptr<const BodyModel> model;
+  /// The chosen covers that the dataset has it under.
+  std::vector<Cover> covers;
+  /// Both are there for the formats that need the dataset.
+  const slp::Tree* tree = nullptr;
+  const slp::Subject* subject = nullptr;
+
+  [[nodiscard]] const Result& result() const { return *record.result; }
+  [[nodiscard]] PosedBody body() const { return model->posed(result().betas, result().pose); }
+  /// The reviewer's, or else the dataset's.
+  [[nodiscard]] Keypoints marks() const { return record.corrections.keypoints.value_or(subject->marksOf(id.number)); }
+};
+
+}  // namespace repose

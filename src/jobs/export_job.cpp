@@ -1,0 +1,273 @@
+#include "jobs/export_job.h"
+
+#include <mutex>
+#include <ranges>
+
+#include "body/built_in_arrays.h"
+#include "core/parallel.h"
+#include "datasets/slp_fits.h"
+#include "jobs/export/coco.h"
+#include "jobs/export/destination.h"
+#include "jobs/export/manifest.h"
+#include "jobs/export/measures_table.h"
+#include "jobs/export/pose_files.h"
+#include "jobs/study_bodies.h"
+
+namespace repose {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr std::string_view kCameraFrame =
+    "The rectified camera's, in metres: x to the image's right, y toward the feet, z away from the camera.";
+constexpr std::string_view kZUp = "In metres: x to the image's right, y toward the head, z up from the mattress.";
+constexpr std::string_view kYUp = "In metres: x to the image's right, y up from the mattress, z toward the feet.";
+
+struct Format {
+  std::string_view extension;
+  std::string_view frame;
+  std::string (*poseFile)(const ExportItem&) = nullptr;  ///< Null for a one-file format.
+  bool holdsBetas = false;
+  bool needsDataset = false;
+};
+
+const Format& formatOf(ExportFormat format) {
+  static constexpr std::array<Format, kExportFormatNames.size()> kFormats = {{
+      {".pkl", kCameraFrame, slp3dFitsFile, true, true},
+      {".npz", kCameraFrame, smplxFile, true},
+      {".npz", kZUp, amassFile, true},
+      {".smpl", kYUp, smplFile},
+      {".json", "Pixels of each colour image, counted from 0.", nullptr, false, true},
+      {".bvh", kYUp, bvhFile},
+      {".ply", kCameraFrame, plyFile},
+      {".obj", kCameraFrame, objFile},
+      {".glb", kYUp, gltfFile},
+      {".vtp", kCameraFrame, vtpFile},
+      {".csv", kCameraFrame},
+  }};
+  return kFormats[static_cast<int>(format)];
+}
+
+std::optional<Omission> omissionOf(const PoseRecord& record, bool acceptedOnly) {
+  if (!record.result) return record.failure ? Omission::FitFailed : Omission::NotFitted;
+  const Verdict verdict = record.review.verdict;
+  if (!acceptedOnly || verdict == Verdict::Accepted) return std::nullopt;
+  return verdict == Verdict::Rejected  ? Omission::Rejected
+         : verdict == Verdict::Flagged ? Omission::Flagged
+                                       : Omission::Unreviewed;
+}
+
+class Export {
+ public:
+  Export(Study& study, const ExportOptions& options, const Progress& progress)
+      : study_(study), options_(options), progress_(progress), format_(formatOf(options.format)) {}
+
+  ExportSummary run() {
+    findRecordings();
+    choosePoses();
+    requireSomething();
+    Destination destination(options_, study_.datasetPath());
+    loadModels();
+    if (format_.poseFile != nullptr) {
+      writePoseFiles(destination);
+    } else {
+      writeSingleFile(destination);
+    }
+    describeOtherModels(destination);
+    summary_.cancelled = progress_.cancelled();
+    if (summary_.cancelled) return summary_;
+    requireSomething();
+    summary_.exported = items_.size();
+    const Manifest manifest{study_, options_, format_.frame, items_, leftOut_, summary_, destination.files()};
+    summary_.manifest = destination.publish(manifest.json());
+    return summary_;
+  }
+
+ private:
+  void findRecordings() {
+    try {
+      tree_ = slp::findTree(study_.dataset()->root()).value();
+    } catch (const DatasetNotFound&) {
+      if (format_.needsDataset || options_.cover) throw;
+      summary_.notes.emplace_back("The dataset was not found, so poses that were never fitted are not counted.");
+    }
+  }
+
+  void leaveOut(const PoseId& id, Omission why) {
+    leftOut_[id] = why;
+    ++summary_.leftOut[why];
+  }
+
+  void choosePoses() {
+    std::map<PoseId, std::vector<Cover>> poses;
+    for (const SampleId& id : std::views::keys(tree_.frames)) poses[id.pose].push_back(id.cover);
+    for (const PoseSummary& summary : study_.summaries()) poses[summary.pose];
+    for (auto& [id, covers] : poses) {
+      labs_.insert(id.subject.lab);
+      PoseRecord record = study_.record(id);
+      if (const auto omission = omissionOf(record, options_.acceptedOnly)) {
+        leaveOut(id, *omission);
+        continue;
+      }
+      const bool recorded = !covers.empty();
+      if (!recorded) covers = {record.result->cover};
+      std::erase_if(covers, [&](Cover cover) { return cover != options_.cover.value_or(cover); });
+      if (covers.empty()) {
+        leaveOut(id, Omission::OtherCover);
+        continue;
+      }
+      if (options_.format == ExportFormat::Coco) {
+        std::erase_if(covers, [&](Cover cover) { return !tree_.has({id, cover}, slp::Stream::Colour); });
+      }
+      if (covers.empty()) {
+        leaveOut(id, Omission::NoImage);
+      } else {
+        items_.push_back(
+            {id, std::move(record), nullptr, covers, &tree_, format_.needsDataset ? subject(id.subject) : nullptr});
+      }
+    }
+  }
+
+  const slp::Subject* subject(const SubjectId& id) {
+    if (!subjects_.contains(id)) {
+      const bool present = tree_.subjectFolders.contains(id);
+      subjects_[id] = present ? slp::readSubject(id, tree_.subjectFolders.at(id)) : slp::Subject{};
+      summary_.notes.append_range(subjects_[id].problems);
+    }
+    return &subjects_[id];
+  }
+
+  void requireSomething() const {
+    if (!items_.empty()) return;
+    const bool unreviewed = summary_.leftOut.contains(Omission::Unreviewed);
+    throw Error("There is nothing to export. {}{}{}", summary_.describeLeftOut(),
+                unreviewed ? " Accept some fits, or export all whatever their status (--status all)." : "",
+                summary_.problems.empty() ? "" : "\n" + summary_.problems.front());
+  }
+
+  void loadModels() {
+    const StudyBodies bodies(options_.models ? options_.models : study_.modelsFolder());
+    for (ExportItem& item : items_) {
+      const ModelStamp& stamp = item.result().model;
+      auto& model = models_[stamp.fingerprint];
+      if (!model) model = bodies.model(stamp);
+      item.model = model;
+    }
+  }
+
+  /// On every thread, until the job is cancelled.
+  void forEachItem(const std::function<void(std::size_t)>& work) {
+    std::mutex mutex;
+    std::size_t done = 0;
+    progress_.advance(0, items_.size());
+    parallelFor(items_.size(), [&](std::size_t index) {
+      if (progress_.cancelled()) return;
+      work(index);
+      const std::scoped_lock lock(mutex);
+      progress_.advance(++done, items_.size());
+    });
+  }
+
+  /// The labs reuse each other's numbers. danaLab, or a study's only lab, lies at the top, as the published fits do.
+  [[nodiscard]] fs::path folderOf(const std::string& lab) const {
+    return labs_.size() == 1 || lab == slp::kDanaLab ? fs::path() : fs::path(lab).filename();
+  }
+
+  void writePoseFiles(Destination& destination) {
+    forEachItem([&](std::size_t index) {
+      const ExportItem& item = items_[index];
+      destination.add(folderOf(item.id.subject.lab) / slpFitName(item.id).replace_extension(format_.extension),
+                      format_.poseFile(item));
+    });
+    for (const std::string& lab : labs_) {
+      const bool written =
+          std::ranges::any_of(items_, [&](const ExportItem& item) { return item.id.subject.lab == lab; });
+      if (written && lab != slp::kDanaLab) destination.add(folderOf(lab) / kFitsLabFile, lab + '\n');
+    }
+  }
+
+  void writeSingleFile(Destination& destination) {
+    if (options_.format == ExportFormat::Measures) {
+      std::vector<std::string> rows(items_.size());
+      forEachItem([&](std::size_t index) { rows[index] = measuresRows(items_[index]); });
+      destination.add(destination.singleFileName(), measuresHeader().append_range(std::views::join(rows)));
+      return;
+    }
+    std::vector<std::vector<CocoImage>> images(items_.size());
+    std::vector<std::string> problems(items_.size());
+    forEachItem([&](std::size_t index) {
+      try {
+        images[index] = cocoImages(items_[index]);
+      } catch (const FileError& error) {
+        problems[index] = error.what();
+      }
+    });
+    for (std::size_t index = 0; index < items_.size(); ++index) {
+      if (problems[index].empty()) continue;
+      summary_.problems.push_back(problems[index]);
+      leaveOut(items_[index].id, Omission::Unreadable);
+    }
+    std::erase_if(items_, [&](const ExportItem& item) { return leftOut_.contains(item.id); });
+    destination.add(destination.singleFileName(), cocoFile(std::ranges::to<std::vector>(std::views::join(images))));
+  }
+
+  /// Readers of these formats would take any parameters for SMPL's.
+  void describeOtherModels(Destination& destination) {
+    for (const auto& model : std::views::values(models_)) {
+      if (model->family == ModelFamily::Smpl || progress_.cancelled()) continue;
+      if (options_.format == ExportFormat::Smpl) {
+        summary_.notes.push_back(std::format(
+            "{} is not SMPL, so its .smpl files hold the pose but no shape, and place the body only roughly.",
+            model->name));
+      } else if (format_.holdsBetas && model->family == ModelFamily::BuiltIn) {
+        const std::string name = std::format("bodies/{}.npz", builtInName(whichBuiltIn(*model)));
+        destination.add(name, builtInBodyFile(*model));
+        summary_.notes.push_back(
+            std::format("{} is not SMPL: its parameters hold only for the model in {}.", model->name, name));
+      }
+    }
+    std::ranges::sort(summary_.notes);
+    summary_.notes.erase(std::ranges::unique(summary_.notes).begin(), summary_.notes.end());
+  }
+
+  Study& study_;
+  const ExportOptions& options_;
+  const Progress& progress_;
+  const Format& format_;
+  slp::Tree tree_;
+  std::set<std::string> labs_;
+  std::map<SubjectId, slp::Subject> subjects_;
+  std::map<std::string, std::shared_ptr<const BodyModel>> models_;
+  std::vector<ExportItem> items_;
+  std::map<PoseId, Omission> leftOut_;
+  ExportSummary summary_;
+};
+
+}  // namespace
+
+std::string_view singleFileExtension(ExportFormat format) {
+  return formatOf(format).poseFile != nullptr ? "" : formatOf(format).extension;
+}
+
+std::size_t ExportSummary::leftOutCount() const {
+  return std::ranges::fold_left(std::views::values(leftOut), std::size_t{0}, std::plus());
+}
+
+std::string ExportSummary::describeLeftOut() const {
+  std::string reasons;
+  for (const auto& [why, count] : leftOut) {
+    reasons += std::format("{} {} {}", reasons.empty() ? ":" : ",", count, describe(why));
+  }
+  return std::format("Left out {} pose{}{}.", leftOutCount(), leftOutCount() == 1 ? "" : "s", reasons);
+}
+
+ExportSummary runExport(Study& study, const ExportOptions& options, const Progress& progress) {
+  ExportSummary summary;
+  try {
+    withThreads(options.threads, [&] { summary = Export(study, options, progress).run(); });
+  } catch (const fs::filesystem_error& error) {
+    throw FileError(error.path1().empty() ? options.out : error.path1(), "{}", error.code().message());
+  }
+  return summary;
+}
+
+}  // namespace repose
