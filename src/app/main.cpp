@@ -35,7 +35,7 @@ int main(int argc, char** argv) {
     if (const auto* status = std::get_if<ExitStatus>(&request)) return static_cast<int>(*status);
     if (const auto* job = std::get_if<JobRequest>(&request)) return static_cast<int>(runJob(*job));
     requireDisplay();
-    throw Error("The window is not wired in yet");  // return runWindow(argc, argv, std::get<WindowOptions>(request));
+    return runWindow(argc, argv, std::get<WindowOptions>(request));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "repose: %s\n", error.what());
     return static_cast<int>(ExitStatus::Failed);
