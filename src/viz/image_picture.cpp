@@ -2,41 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <opencv2/imgproc.hpp>
 
 #include "body/rasterizer.h"
 #include "fitting/depth_cloud.h"
 #include "viz/overlay.h"
+#include "viz/resampling.h"
 
 namespace repose {
 namespace {
 
 constexpr float kLowestHeightM = -0.05F;
 constexpr float kHighestHeightM = 0.35F;
-
-/// Resamples an image that `source` describes into a view.
-Canvas warped(const RgbImage& image, const Projection& source, const View& view, Colour outside) {
-  // OpenCV's headers over the pixels have no read-only form.
-  cv::Mat from(image.height, image.width, CV_8UC3, const_cast<std::uint8_t*>(image.pixels.data()));
-  Eigen::Matrix<double, 3, 3, Eigen::RowMajor> imageFromView = source.matrix() * view.projection.matrix().inverse();
-  const Eigen::Vector3d centre(view.frame.width / 2.0, view.frame.height / 2.0, 1);
-  const auto shrinkage = [&] {
-    return ((imageFromView * (centre + Eigen::Vector3d::UnitX())).hnormalized() -
-            (imageFromView * centre).hnormalized())
-        .norm();
-  };
-  while (shrinkage() > 2 && from.cols > 1) {
-    cv::pyrDown(cv::Mat(from), from);
-    imageFromView.topRows<2>() /= 2;
-  }
-  RgbImage result{view.frame.width, view.frame.height,
-                  std::vector<std::uint8_t>(3UZ * view.frame.width * view.frame.height)};
-  cv::Mat to(result.height, result.width, CV_8UC3, result.pixels.data());
-  cv::warpPerspective(from, to, cv::Mat(3, 3, CV_64F, imageFromView.data()), to.size(),
-                      cv::INTER_LINEAR | cv::WARP_INVERSE_MAP, cv::BORDER_CONSTANT,
-                      cv::Scalar(outside.red, outside.green, outside.blue));
-  return {std::move(result), view.frame.scale};
-}
 
 RgbImage coloured(const Image<float>& shares, ColourMap map) {
   std::array<Colour, 256> table;
@@ -65,7 +41,7 @@ Canvas depthPicture(const Scene& scene, const View& view, Colour outside) {
     for (const ErasedDisc& dab : dabs) centres.push_back({dab.centre, dab.centre});
     image.stroke(centres, 2 * dabs.front().radius, kErasedColour, 0.55F);
   }
-  return warped(image.image(), depth.projection, view, outside);
+  return resampled(image.image(), depth.projection, view, outside);
 }
 
 /// Ends at a round number above nearly all the loaded cells, so that one peak does not darken the rest.
@@ -94,10 +70,10 @@ Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, Col
   if (kind == ImageKind::Mat) {
     const MatFrame& mat = *sample.mat;
     const float sharePerValue = mat.kpaPerValue.value_or(1) / static_cast<float>(pressureScale(mat, {}).high);
-    return warped(coloured(mat.values * sharePerValue, ColourMap::Pressure), mat.projection, view, outside);
+    return resampled(coloured(mat.values * sharePerValue, ColourMap::Pressure), mat.projection, view, outside);
   }
   const ColourFrame& frame = kind == ImageKind::Colour ? *sample.colour : *sample.infrared;
-  return warped(frame.image, frame.projection, view, outside);
+  return resampled(frame.image, frame.projection, view, outside);
 }
 
 Caption captionOf(const Sample& sample, ImageKind kind, const Wording& wording) {

@@ -11,6 +11,16 @@ namespace {
 
 enum class Hidden { Dropped, Kept };
 
+/// Rasterizes the faces with a vertex that `keep` accepts.
+MeshRaster rasterizeSome(const View& view, const Eigen::Matrix3Xf& verticesInView, const Eigen::Matrix3Xi& faces, const auto& keep) {
+  Eigen::Matrix3Xi kept(3, faces.cols());
+  int count = 0;
+  for (const auto& face : faces.colwise()) {
+    if (keep(face[0]) || keep(face[1]) || keep(face[2])) kept.col(count++) = face;
+  }
+  return rasterize(verticesInView, kept.leftCols(count), view.projection, view.frame.height, view.frame.width);
+}
+
 /// The curves along which the skin turns away from the viewer, for each limb. They cross the faces where the
 /// interpolated normal is square to the line of sight, which keeps them smooth on a coarse mesh.
 std::array<std::vector<Segment>, kLimbCount> contours(const View& view, const Figure& figure, Hidden hidden) {
@@ -21,7 +31,7 @@ std::array<std::vector<Segment>, kLimbCount> contours(const View& view, const Fi
           ? figure.normals.cwiseProduct(vertices).colwise().sum().eval()
           : view.viewFromWorld.linear().row(2).cast<float>().lazyProduct(figure.normals).eval();
   Image<float> z;
-  if (hidden == Hidden::Dropped) z = rasterize(vertices, faces, view.projection, view.frame.height, view.frame.width).z;
+  if (hidden == Hidden::Dropped) z = rasterizeSome(view, vertices, faces, [&](int v) { return facing[v] < 0; }).z;
   const auto visible = [&](const Eigen::Vector2d& pixel, float depth) {
     // Skin falls away steeply at its edge, so the edge shows if any pixel beside it is not clearly nearer.
     constexpr float kToleranceM = 0.012F;
@@ -89,15 +99,9 @@ void drawEdges(Canvas& canvas, const View& view, const Figure& figure) {
 void drawDoubt(Canvas& canvas, const View& view, const Scene& scene, double width) {
   if (!scene.figure || !scene.doubtfulLimb) return;
   const Figure& figure = *scene.figure;
-  std::vector<int> ofLimb;
-  for (int f = 0; f < figure.model->faces.cols(); ++f) {
-    if (figure.limbs[figure.model->faces(0, f)] == *scene.doubtfulLimb) ofLimb.push_back(f);
-  }
   // The glow stays off the limb itself, whose colours and image the reviewer has to judge.
-  const Image<bool> limb =
-      rasterize(view.inView(figure.body.vertices), figure.model->faces(Eigen::placeholders::all, ofLimb),
-                view.projection, canvas.height(), canvas.width())
-          .face >= 0;
+  const auto inLimb = [&](int v) { return figure.limbs[v] == *scene.doubtfulLimb; };
+  const Image<bool> limb = rasterizeSome(view, view.inView(figure.body.vertices), figure.model->faces, inLimb).face >= 0;
   const auto edges = contours(view, figure, Hidden::Kept)[static_cast<int>(*scene.doubtfulLimb)];
   canvas.stroke(edges, 2 * width, kDoubtColour, 0.75F, limb);
 }
