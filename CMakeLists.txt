@@ -19,6 +19,8 @@ foreach(layer core formats body datasets fitting viz study jobs widgets app)
   endif()
 endforeach()
 
+add_subdirectory(benchmarks/review)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

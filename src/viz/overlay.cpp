@@ -12,7 +12,8 @@ namespace {
 enum class Hidden { Dropped, Kept };
 
 /// Rasterizes the faces with a vertex that `keep` accepts.
-MeshRaster rasterizeSome(const View& view, const Eigen::Matrix3Xf& verticesInView, const Eigen::Matrix3Xi& faces, const auto& keep) {
+MeshRaster rasterizeSome(const View& view, const Eigen::Matrix3Xf& verticesInView, const Eigen::Matrix3Xi& faces,
+                         const auto& keep) {
   Eigen::Matrix3Xi kept(3, faces.cols());
   int count = 0;
   for (const auto& face : faces.colwise()) {
@@ -101,7 +102,8 @@ void drawDoubt(Canvas& canvas, const View& view, const Scene& scene, double widt
   const Figure& figure = *scene.figure;
   // The glow stays off the limb itself, whose colours and image the reviewer has to judge.
   const auto inLimb = [&](int v) { return figure.limbs[v] == *scene.doubtfulLimb; };
-  const Image<bool> limb = rasterizeSome(view, view.inView(figure.body.vertices), figure.model->faces, inLimb).face >= 0;
+  const Image<bool> limb =
+      rasterizeSome(view, view.inView(figure.body.vertices), figure.model->faces, inLimb).face >= 0;
   const auto edges = contours(view, figure, Hidden::Kept)[static_cast<int>(*scene.doubtfulLimb)];
   canvas.stroke(edges, 2 * width, kDoubtColour, 0.75F, limb);
 }

@@ -304,8 +304,8 @@ class ViewsTest : public QObject {
 
   void anAlternativeIsTakenByItsNumber() {
     controller_->apply(edit::SetJointAngles{joint::LeftShoulder, {0, 0, 1}});
- settle();
- const Pose before = controller_->record().result->pose;
+    settle();
+    const Pose before = controller_->record().result->pose;
     QSignalSpy offered(controller_.get(), &ReviewController::alternativesReady);
     QDialog* dialog = pickAlternative(controller_.get(), Limb::LeftArm, views_.get());
     QVERIFY(offered.wait(kPatienceMs));
