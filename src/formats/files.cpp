@@ -97,6 +97,16 @@ fs::path absolutePath(const fs::path& path) {
   return normal.has_filename() ? normal : normal.parent_path();
 }
 
+bool liesIn(const fs::path& path, const fs::path& folder) {
+  std::error_code ignored;
+  for (fs::path at : {absolutePath(path), fs::weakly_canonical(absolutePath(path))}) {
+    for (; at.has_relative_path(); at = at.parent_path()) {
+      if (fs::equivalent(at, folder, ignored)) return true;
+    }
+  }
+  return false;
+}
+
 std::string lowerCase(std::string text) {
   for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';

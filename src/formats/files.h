@@ -27,6 +27,8 @@ void writeFileAtomically(const std::filesystem::path& file, std::string_view byt
                                                               bool (*isLeaf)(const std::filesystem::path&) = nullptr);
 /// Absolute, with no dots and no slash at the end. Symbolic links keep their names.
 [[nodiscard]] std::filesystem::path absolutePath(const std::filesystem::path& path);
+/// Looks through the path as given and through its links, since a dataset may be made of links and be reached by one.
+[[nodiscard]] bool liesIn(const std::filesystem::path& path, const std::filesystem::path& folder);
 /// For names, which are matched in any case.
 [[nodiscard]] std::string lowerCase(std::string text);
 

@@ -106,7 +106,7 @@ def main() -> None:
     adult, infant = Mannequin(source, [FEMALE, MALE]), Mannequin(source, [INFANT])
     arguments.out.mkdir(parents=True, exist_ok=True)
     female = build_body(adult, FEMALE, arguments.out / "female.npz")
-    # The neutral body is the mean of the two adults, so each beta has to mean much the same in both.
+    # So that each beta means much the same for a man as for a woman.
     build_body(adult, MALE, arguments.out / "male.npz", like=female)
     build_body(infant, INFANT, arguments.out / "infant.npz")
 

@@ -12,9 +12,9 @@
 #include <QStyle>
 #include <QTimer>
 
-#include "app/window/commands.h"
 #include "app/window/dialogs.h"
 #include "app/window/job_bar.h"
+#include "app/window/menu_commands.h"
 #include "app/window/preferences.h"
 #include "app/window/review_menus.h"
 #include "app/window/review_workspace.h"

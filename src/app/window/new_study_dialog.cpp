@@ -29,11 +29,6 @@ std::filesystem::path suggestedFile(const Dataset& dataset) {
   return file;
 }
 
-bool liesWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {
-  const std::filesystem::path relative = weakly_canonical(path).lexically_relative(weakly_canonical(folder));
-  return !relative.empty() && *relative.begin() != "..";
-}
-
 QLayout* withBrowseButton(QLineEdit* field, const QString& name, const std::function<QString()>& browse) {
   auto* button = new QPushButton(NewStudyDialog::tr("Browse…"));
   button->setAutoDefault(false);
@@ -116,7 +111,7 @@ void NewStudyDialog::create() const {
     Study::open(file(), Access::Read)->relinkDataset(dataset_->root());
     return;
   }
-  if (liesWithin(file(), dataset_->root())) {
+  if (liesIn(file(), dataset_->root())) {
     throw Error("{}", tr("That place is inside the dataset, and Repose never writes there.").toStdString());
   }
   std::filesystem::path models;

@@ -5,7 +5,7 @@
 #include <QToolBar>
 #include <ranges>
 
-#include "app/window/commands.h"
+#include "app/window/menu_commands.h"
 #include "app/window/review_workspace.h"
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector.h"

@@ -14,6 +14,7 @@ int runWindow(int argc, char** argv, const WindowOptions& options) {
   QApplication::setOrganizationName("repose");
   QApplication::setApplicationName("repose");
   QApplication::setApplicationDisplayName("Repose");
+  QApplication::setApplicationVersion(REPOSE_VERSION);
   if (!options.models.empty()) setPreferredModels(absolutePath(options.models));
 
   MainWindow window;

@@ -11,17 +11,6 @@ namespace repose {
 namespace fs = std::filesystem;
 namespace {
 
-/// Through the path as given and through its links, since a dataset may be made of links and be reached by one.
-bool liesIn(const fs::path& path, const fs::path& folder) {
-  std::error_code ignored;
-  for (fs::path at : {absolutePath(path), fs::weakly_canonical(absolutePath(path))}) {
-    for (; at.has_relative_path(); at = at.parent_path()) {
-      if (fs::equivalent(at, folder, ignored)) return true;
-    }
-  }
-  return false;
-}
-
 void move(const fs::path& from, const fs::path& to, const fs::path& shownAs) {
   std::error_code error;
   fs::rename(from, to, error);

@@ -1,4 +1,4 @@
-#include "app/window/commands.h"
+#include "app/window/menu_commands.h"
 
 #include <QApplication>
 #include <QDialog>

@@ -1,0 +1,81 @@
+// Walks through docs/review-guide.md on the demo. With REPOSE_PICTURES set to a folder, it leaves the guide's pictures
+// there.
+
+#include <QListView>
+#include <QMenu>
+#include <QPainter>
+
+#include "support/scratch_folder.h"
+#include "window_driver.h"
+
+using namespace repose;
+using test::WindowDriver;
+
+class GuideTest : public QObject {
+  Q_OBJECT
+
+  test::ScratchFolder scratch_;
+
+  /// Once it has stopped changing, since thumbnails come late.
+  void save(QWidget& widget, const QString& name) const {
+    QImage picture;
+    for (QImage before; picture.isNull() || picture != before; QTest::qWait(400)) {
+      before = std::exchange(picture, widget.grab().toImage());
+    }
+    if (QWidget* menu = QApplication::activePopupWidget()) {
+      QPainter(&picture).drawPixmap(widget.mapFromGlobal(menu->pos()), menu->grab());
+    }
+    const QDir folder(qEnvironmentVariable("REPOSE_PICTURES", pathText(scratch_.path())));
+    QVERIFY(picture.convertToFormat(QImage::Format_RGB888).save(folder.filePath(name + ".png"), nullptr, 0));
+  }
+
+ private slots:
+  void followsTheGuide() {
+    qputenv("XDG_DATA_HOME", (scratch_ / "data").c_str());
+    qputenv("XDG_CONFIG_HOME", (scratch_ / "config").c_str());
+    qputenv("USER", "demo");
+    QCoreApplication::setOrganizationName("repose");
+    WindowDriver user;
+    save(user.window, "start");
+    QTest::mouseClick(user.find<QWidget>("openDemoButton"), Qt::LeftButton);
+    QTRY_VERIFY_WITH_TIMEOUT(user.window.workspace(), WindowDriver::kPatienceMs);
+    user.settle();
+    QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Unreviewed)], 24);
+    for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A}) user.press(key);
+    save(user.window, "window");
+
+    // A wrong fit to show: the knee is pinned where it is not.
+    user.window.workspace()->list().reveal({{"danaLab", 1}, 1});
+    user.settle();
+    const double quality = user.controller().record().result->assessment.quality;
+    user.dragJoint(SampleViews::Pane::Depth, joint::LeftKnee, {34, -10});
+    QCOMPARE_LT(user.controller().record().result->assessment.quality, quality);
+    save(user.window.workspace()->views(), "wrong-fit");
+
+    user.press({"Shift+J"});
+    user.press({"Ctrl+5"});
+    user.press(Qt::Key_Q);
+    save(user.window, "restart");
+    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
+    user.settle();
+    user.expect([this](QDialog& picker) {
+      QTRY_VERIFY_WITH_TIMEOUT(picker.findChild<QListView*>()->model()->rowCount() > 0, WindowDriver::kPatienceMs);
+      save(picker, "alternatives");
+      picker.reject();
+    });
+    user.press(Qt::Key_V);
+
+    user.press(Qt::Key_G);
+    user.press(Qt::Key_Right);
+    user.press(Qt::Key_Space);
+    save(user.window, "contact-sheet");
+    user.expect([this](QDialog& overview) {
+      save(overview, "shortcuts");
+      overview.reject();
+    });
+    user.press(Qt::Key_F1);
+  }
+};
+
+QTEST_MAIN(GuideTest)
+#include "guide_test.moc"
