@@ -31,7 +31,7 @@ MeshRaster rasterize(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& f
         const Eigen::Vector2f p(column, row);
         const Eigen::Vector3f share =
             Eigen::Vector3f(cross(b - p, c - p), cross(c - p, a - p), cross(a - p, b - p)) / area;
-        if (share.minCoeff() < 0) continue;
+        if (share.minCoeff() < -1e-4F) continue;  // Rounding must not open a crack along a shared edge.
         const float here = share.dot(z);
         if (raster.face(row, column) < 0 || nearer * (here - raster.z(row, column)) > 0) {
           raster.z(row, column) = here;

@@ -55,6 +55,7 @@ std::vector<DemoSubject> demoSubjects(const DemoOptions& options) {
     std::mt19937 random(seedFor(options, subject.id.number, 0));
     std::uniform_real_distribution<double> spread(-0.8, 0.4);  // Slim enough for the authored hands to clear the belly.
     subject.betas = Betas::NullaryExpr(subject.model->betaCount(), [&] { return spread(random); });
+    subject.betas(1) -= 0.5;
     const BodySize size = measureBody(*subject.model, subject.betas);
     subject.physique = {sex, std::round(size.heightM * 100) / 100, std::round(size.massKg * 10) / 10};
     for (const Posture posture : {Posture::Supine, Posture::Left, Posture::Right}) {

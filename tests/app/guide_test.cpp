@@ -1,7 +1,6 @@
 // Walks through docs/review-guide.md on the demo. With REPOSE_PICTURES set to a folder, it leaves the guide's pictures
 // there.
 
-#include <QListView>
 #include <QMenu>
 #include <QPainter>
 
@@ -44,26 +43,30 @@ class GuideTest : public QObject {
     for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A}) user.press(key);
     save(user.window, "window");
 
-    // A wrong fit to show: the knee is pinned where it is not.
+    // The demo's fits are right, so one is spoilt for the guide to mend.
     user.window.workspace()->list().reveal({{"danaLab", 1}, 1});
     user.settle();
-    const double quality = user.controller().record().result->assessment.quality;
-    user.dragJoint(SampleViews::Pane::Depth, joint::LeftKnee, {34, -10});
-    QCOMPARE_LT(user.controller().record().result->assessment.quality, quality);
-    save(user.window.workspace()->views(), "wrong-fit");
+    SampleViews& views = user.window.workspace()->views();
+    const auto wrist = [&] { return *views.jointPosition(SampleViews::Pane::Depth, joint::LeftWrist); };
+    const QPointF right = wrist();
+    user.controller().apply(edit::SetJointAngles{joint::LeftElbow, {0, -2.0, 0}});
+    user.settle();
+    save(views, "wrong-fit");
+    user.expect([&](QDialog& picker) {
+      QTRY_VERIFY_WITH_TIMEOUT(!user.controller().isBusy(), WindowDriver::kPatienceMs);
+      save(picker, "alternatives");
+      picker.reject();
+    });
+    user.press(Qt::Key_V);
+    QCOMPARE_GT((right - wrist()).manhattanLength(), 20);
+    user.dragJoint(SampleViews::Pane::Depth, joint::LeftWrist, (right - wrist()).toPoint());
+    QCOMPARE_LT((right - wrist()).manhattanLength(), 4);
 
-    user.press({"Shift+J"});
     user.press({"Ctrl+5"});
     user.press(Qt::Key_Q);
     save(user.window, "restart");
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
     user.settle();
-    user.expect([this](QDialog& picker) {
-      QTRY_VERIFY_WITH_TIMEOUT(picker.findChild<QListView*>()->model()->rowCount() > 0, WindowDriver::kPatienceMs);
-      save(picker, "alternatives");
-      picker.reject();
-    });
-    user.press(Qt::Key_V);
 
     user.press(Qt::Key_G);
     user.press(Qt::Key_Right);

@@ -29,11 +29,7 @@ void collectActions(const QWidget& menu, QSet<const QAction*>& actions) {
   }
 }
 
-/// Waits for the thumbnails of a picker, then takes the first.
-void takeFirstPose(QDialog& picker) {
-  QTRY_VERIFY_WITH_TIMEOUT(picker.findChild<QListView*>()->model()->rowCount() > 0, WindowDriver::kPatienceMs);
-  clickButton(picker, "Use this pose");
-}
+void takeFirstPose(QDialog& picker) { clickButton(picker, "Use this pose"); }
 
 }  // namespace
 
@@ -177,14 +173,19 @@ class WindowTest : public QObject {
     user.expect(takeFirstPose);
     user.press(Qt::Key_5);
     changedAndUndone("Restart");
+    user.expect([&](QDialog& picker) {
+      QTRY_VERIFY_WITH_TIMEOUT(!user.controller().isBusy(), WindowDriver::kPatienceMs);
+      picker.reject();
+    });
+    user.press({"Shift+V"});
+    QVERIFY(!user.controller().isPreviewing());
 
     const Pose before = user.controller().record().result->pose;
     user.press(Qt::Key_Q);
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_G);
-    user.expect(takeFirstPose);
-    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_V);
+    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_I);
     user.settle();
-    QCOMPARE_NE(user.controller().record().result->pose, before);
+    QCOMPARE(user.controller().undoLabel(), "Restart");
     user.press({"Ctrl+Z"});
     QCOMPARE(user.controller().record().result->pose, before);
   }

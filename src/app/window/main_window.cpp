@@ -9,10 +9,10 @@
 #include <QScreen>
 #include <QSettings>
 #include <QStatusBar>
-#include <QStyle>
 #include <QTimer>
 
 #include "app/window/dialogs.h"
+#include "app/window/icons.h"
 #include "app/window/job_bar.h"
 #include "app/window/menu_commands.h"
 #include "app/window/preferences.h"
@@ -36,6 +36,7 @@ QString droppedPath(const QDropEvent* event) {
 
 MainWindow::MainWindow() {
   setAcceptDrops(true);
+  setWindowIcon(symbolIcon(Symbol::Person));
   addFileMenu();
   addHelpMenu();
   statusBar()->setSizeGripEnabled(false);
@@ -47,25 +48,24 @@ MainWindow::MainWindow() {
 
 void MainWindow::addFileMenu() {
   QMenu* menu = menuBar()->addMenu(tr("&File"));
-  const auto begin = [&](QStyle::StandardPixmap icon, QAction* action) {
-    action->setIcon(style()->standardIcon(icon));
+  const auto begin = [&](Symbol symbol, QAction* action) {
+    action->setIcon(symbolIcon(symbol));
     beginnings_ << action;
   };
   const auto openChosen = [this](const QString& path) {
     if (!path.isEmpty()) open(pathOf(path));
   };
-  begin(QStyle::SP_MediaPlay,
-        addCommand(menu, "openDemo", tr("Open the &demo"), {tr("Ctrl+D")},
-                   tr("Two synthetic people in bed, fitted as you watch"), [this] { openDemo(); }));
-  begin(QStyle::SP_DirOpenIcon,
+  begin(Symbol::Play, addCommand(menu, "openDemo", tr("Open the &demo"), {tr("Ctrl+D")},
+                                 tr("Two synthetic people in bed, fitted as you watch"), [this] { openDemo(); }));
+  begin(Symbol::Folder,
         addCommand(
             menu, "openDataset", tr("&Open a dataset…"), {tr("Ctrl+O")}, tr("SLP as downloaded, or any folder of it"),
             [=, this] { openChosen(QFileDialog::getExistingDirectory(this, tr("Choose the dataset's folder"))); }));
-  begin(QStyle::SP_FileIcon, addCommand(menu, "openStudy", tr("Open a &study…"), {tr("Ctrl+Shift+O")},
-                                        tr("Go on with the fits and verdicts in a .repose file"), [=, this] {
-                                          openChosen(QFileDialog::getOpenFileName(this, tr("Choose a study"), {},
-                                                                                  tr("Repose studies (*.repose)")));
-                                        }));
+  begin(Symbol::File, addCommand(menu, "openStudy", tr("Open a &study…"), {tr("Ctrl+Shift+O")},
+                                 tr("Go on with the fits and verdicts in a .repose file"), [=, this] {
+                                   openChosen(QFileDialog::getOpenFileName(this, tr("Choose a study"), {},
+                                                                           tr("Repose studies (*.repose)")));
+                                 }));
   QMenu* recent = menu->addMenu(tr("&Recent studies"));
   connect(menu, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -74,7 +74,7 @@ void MainWindow::addFileMenu() {
     }
     recent->setEnabled(!recent->isEmpty());
   });
-  begin(QStyle::SP_DirLinkIcon,
+  begin(Symbol::Person,
         addCommand(menu, "chooseModels", tr("Choose the SMPL &folder…"), {tr("Ctrl+B")},
                    tr("Optional: fit your own SMPL in place of the built-in bodies"), [this] { chooseModels(); }));
   menu->addSeparator();

@@ -1,10 +1,10 @@
 #include "app/window/review_menus.h"
 
 #include <QMenu>
-#include <QStyle>
 #include <QToolBar>
 #include <ranges>
 
+#include "app/window/icons.h"
 #include "app/window/menu_commands.h"
 #include "app/window/review_workspace.h"
 #include "widgets/display_names.h"
@@ -65,7 +65,7 @@ void ReviewMenus::addReviewMenu() {
   SampleList* list = &workspace_.list();
   fitAll_ = addCommand(menu, "fitAll", tr("Fit a&ll"), {tr("Ctrl+R")},
                        tr("Fit every pose that has no fit, in the background"), [this] { controller_.fitAll(); });
-  fitAll_->setIcon(workspace_.style()->standardIcon(QStyle::SP_MediaPlay));
+  fitAll_->setIcon(symbolIcon(Symbol::Play));
   stop_ = addCommand(menu, "stopFit", tr("S&top fitting"), {tr("Ctrl+.")}, tr("Stop, keeping what is fitted"),
                      [this] { controller_.cancelFit(); });
   menu->addSeparator();
@@ -79,8 +79,11 @@ void ReviewMenus::addReviewMenu() {
              Verdict::Flagged);
   addVerdict("clearVerdict", tr("&Clear verdict"), Qt::Key_Backspace, tr("Make the selected fits unreviewed again"),
              Verdict::Unreviewed);
-  needing(Needs::Writing, addCommand(menu, "note", tr("&Write a note"), {Qt::Key_W}, tr("Type a note on this pose"),
-                                     [this] { workspace_.inspector().focusNote(); }));
+  needing(Needs::Writing,
+          addCommand(menu, "note", tr("&Write a note"), {Qt::Key_W}, tr("Type a note on this pose"), [this] {
+            workspace_.inspector().show();
+            workspace_.inspector().focusNote();
+          }));
   menu->addSeparator();
   needing(Needs::Sample, addCommand(menu, "next", tr("&Next"), {Qt::Key_N, Qt::Key_Space}, tr("Go to the next pose"),
                                     [list] { list->step(1); }))
@@ -180,11 +183,17 @@ void ReviewMenus::addViewMenu() {
                      [this] { workspace_.list().showNextCover(); }));
   menu->addSeparator();
   Inspector* inspector = &workspace_.inspector();
+  needing(Needs::Sample, addCommand(menu, "inspector", tr("Hide or show the inspector"), {Qt::Key_F9},
+                                    tr("Give the inspector's room to the views, or take it back"),
+                                    [inspector] { inspector->setVisible(inspector->isHidden()); }));
   for (int page = 0; page < inspector->count(); ++page) {
     const QString title = inspector->tabText(page);
-    needing(Needs::Sample, addCommand(menu, QString("page%1").arg(page), tr("Inspector: %1").arg(title),
-                                      {tr("Ctrl+%1").arg(page + 1)}, tr("Show this page of the inspector"),
-                                      [inspector, page] { inspector->showPage(static_cast<Inspector::Page>(page)); }));
+    needing(Needs::Sample,
+            addCommand(menu, QString("page%1").arg(page), tr("Inspector: %1").arg(title), {tr("Ctrl+%1").arg(page + 1)},
+                       tr("Show this page of the inspector"), [inspector, page] {
+                         inspector->show();
+                         inspector->showPage(static_cast<Inspector::Page>(page));
+                       }));
   }
 }
 

@@ -83,13 +83,14 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
 
 ReviewWorkspace::~ReviewWorkspace() {
   // The widgets use the controller and the thumbnails, which as members would go before them.
-  controller_->disconnect();
+  controller_->blockSignals(true);
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
 void ReviewWorkspace::showContactSheet(bool shown) {
   if (shown == showsContactSheet()) return;
-  inspector_->setVisible(!shown);
+  if (shown) inspectorWasHidden_ = inspector_->isHidden();
+  inspector_->setHidden(shown || inspectorWasHidden_);
   if (shown) sheet_->setPoses(list_->model().poses());
   centre_->setCurrentWidget(shown ? static_cast<QWidget*>(sheet_) : views_);
   setFocusProxy(shown ? static_cast<QWidget*>(sheet_) : list_);

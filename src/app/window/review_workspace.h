@@ -57,6 +57,7 @@ class ReviewWorkspace : public QWidget {
   ContactSheet* sheet_;
   Inspector* inspector_;
   bool workedDuringFit_ = false;
+  bool inspectorWasHidden_ = false;
   bool showingFailure_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "app/window/run_window.h"
 
 #include <QApplication>
+#include <QProxyStyle>
 #include <QTimer>
 
 #include "app/window/main_window.h"
@@ -9,12 +10,26 @@
 
 namespace repose {
 
+namespace {
+
+/// The platform's style without its dated pictures on OK and Cancel.
+class PlainButtons : public QProxyStyle {
+ public:
+  int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                QStyleHintReturn* extra) const override {
+    return hint == SH_DialogButtonBox_ButtonsHaveIcons ? 0 : QProxyStyle::styleHint(hint, option, widget, extra);
+  }
+};
+
+}  // namespace
+
 int runWindow(int argc, char** argv, const WindowOptions& options) {
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("repose");
   QApplication::setApplicationName("repose");
   QApplication::setApplicationDisplayName("Repose");
   QApplication::setApplicationVersion(REPOSE_VERSION);
+  QApplication::setStyle(new PlainButtons);
   if (!options.models.empty()) setPreferredModels(absolutePath(options.models));
 
   MainWindow window;

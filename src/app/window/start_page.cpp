@@ -50,6 +50,8 @@ StartPage::StartPage(const QList<QAction*>& choices, QWidget* parent) : QWidget(
     columns->addLayout(recent);
   }
 
+  columns->addStretch();
+
   auto* page = new QVBoxLayout;
   page->addWidget(makeLabel(tr("Repose"), 3, QFont::Light));
   page->addWidget(

@@ -2,14 +2,13 @@
 
 #include <QCoreApplication>
 #include <QPainter>
-#include <QPixmap>
 
 #include "widgets/display_names.h"
+#include "widgets/painted_icon.h"
 
 namespace repose {
 namespace {
 
-/// On a square of 16 units.
 void draw(QPainter& painter, Status status) {
   const auto pen = [](const QColor& colour) { return QPen(colour, 1.7, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin); };
   const auto fill = [&](const QColor& colour) {
@@ -62,18 +61,7 @@ QString displayName(Status status) {
 }
 
 QIcon statusIcon(Status status) {
-  QIcon icon;
-  for (const int side : {16, 24, 32, 48}) {
-    QPixmap picture(side, side);
-    picture.fill(Qt::transparent);
-    QPainter painter(&picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.scale(side / 16.0, side / 16.0);
-    draw(painter, status);
-    painter.end();
-    icon.addPixmap(picture);
-  }
-  return icon;
+  return paintedIcon([status](QPainter& painter) { draw(painter, status); });
 }
 
 }  // namespace repose
