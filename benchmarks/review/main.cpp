@@ -83,18 +83,16 @@ class Reviewer {
     refits.print(std::format("Refit after a drag in {}", name));
   }
 
-  void restart() {
+  void restart(std::string_view name, const std::function<int(Posture present)>& keyFor) {
     Timings refits;
-    for (int round = 0; round < 10; ++round) {
-      for (const Qt::Key key : {Qt::Key_M, Qt::Key_1, Qt::Key_2, Qt::Key_3}) {
-        nextFitted();
-        refits.time([&] {
-          press(key);
-          awaitEdit();
-        });
-      }
+    for (int round = 0; round < 20; ++round) {
+      nextFitted();
+      refits.time([&] {
+        press(static_cast<Qt::Key>(keyFor(postureOf(controller_.body()->pose))));
+        awaitEdit();
+      });
     }
-    refits.print("Refit after a restart");
+    refits.print(name);
   }
 
   /// As fast as samples are drawn, so reading ahead gets no pause to work in. Every eighth step is to another cover.
@@ -172,7 +170,12 @@ void run(const QCommandLineParser& arguments, const std::filesystem::path& scrat
   QTest::keyClick(&window, Qt::Key_F5);
   reviewer->drag(Pane::Scene, "3D");
   reviewer->drag(Pane::Depth, "an image");
-  reviewer->restart();
+  const auto keyOf = [](Posture posture) { return Qt::Key_1 + static_cast<int>(posture); };
+  reviewer->restart("Restart from the same posture", keyOf);
+  reviewer->restart("Restart from another posture", [&](Posture present) {
+    return keyOf(present == Posture::Supine ? Posture::Left : Posture::Supine);
+  });
+  reviewer->restart("Restart mirrored", [](Posture) { return Qt::Key_M; });
 }
 
 }  // namespace

@@ -19,7 +19,7 @@ struct Wording {
   std::string notRead = "Missing or unreadable";
   std::string left = "Left";
   std::string right = "Right";
-  std::string distance = "Distance from depth (mm)";
+  std::string distance = "From depth (mm) · grey: hidden";
   std::string height = "Height above bed (cm)";
   std::string calibratedPressure = "Pressure (kPa)";
   std::string rawPressure = "Uncalibrated (raw units)";

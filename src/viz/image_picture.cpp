@@ -63,9 +63,12 @@ ColourScale pressureScale(const MatFrame& mat, const Wording& wording) {
   return scale;
 }
 
-Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, Colour outside) {
+Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, const Theme& theme) {
   const Sample& sample = *scene.sample;
-  if (!hasImage(sample, kind)) return {view.frame.width, view.frame.height, view.frame.scale, outside};
+  if (!hasImage(sample, kind))
+    return {view.frame.width, view.frame.height, view.frame.scale, mixed(theme.background, theme.bed, 0.4F)};
+  // The images end in different places. On the colour of the floor, their panels still look alike.
+  const Colour outside = mapped(ColourMap::Height, 0);
   if (kind == ImageKind::Depth) return depthPicture(scene, view, outside);
   if (kind == ImageKind::Mat) {
     const MatFrame& mat = *sample.mat;
@@ -136,7 +139,7 @@ View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
 
 Canvas imagePanel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers, const Theme& theme,
                   const Wording& wording) {
-  Canvas canvas = recordedPicture(scene, kind, view, mixed(theme.background, theme.bed, 0.4F));
+  Canvas canvas = recordedPicture(scene, kind, view, theme);
   if (hasImage(*scene.sample, kind)) {
     if (layers.outline) drawDoubt(canvas, view, scene, 4);
     drawGhost(canvas, view, scene);
@@ -158,7 +161,7 @@ Canvas thumbnail(const Scene& scene, const Frame& frame, const Theme& theme) {
   // Lines keep their share of the picture, or they would swamp a small one.
   constexpr double kWidthAtScaleOne = 150;
   const View view = imageView(kind, wholeBed(scene), {frame.width, frame.height, frame.width / kWidthAtScaleOne});
-  Canvas canvas = recordedPicture(scene, kind, view, theme.bed);
+  Canvas canvas = recordedPicture(scene, kind, view, theme);
   if (scene.figure) {
     drawDoubt(canvas, view, scene, 4);
     drawShadedBody(canvas, view, scene);

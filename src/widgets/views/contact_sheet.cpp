@@ -117,7 +117,11 @@ void ContactSheet::Parts::fitToView() {
   // A list view leaves room for a scroll bar, and wraps a tile that would reach the very edge.
   const QSize room = view->size() - QSize(view->style()->pixelMetric(QStyle::PM_ScrollBarExtent) + 2, 2);
   const int rows = std::max(1, qRound(room.height() / kTileHeight));
-  view->setPictureHeight(std::max(40, room.height() / rows - view->tileMargins().height()));
+  const QSize margins = view->tileMargins();
+  const int tallest = std::max(1, room.height() / rows - margins.height());
+  const int columns = std::max(1, qRound(room.width() / (tallest / ThumbnailProvider::kAspect + margins.width())));
+  const int widest = room.width() / columns - margins.width();
+  view->setPictureHeight(std::max(40, std::min(tallest, qFloor(widest * ThumbnailProvider::kAspect))));
   const int fitting = rows * std::max(1, room.width() / view->gridSize().width());
   if (std::exchange(capacity, fitting) != fitting) showFrom(first);
 }
@@ -178,9 +182,11 @@ ContactSheet::ContactSheet(ReviewController* controller, ThumbnailProvider* thum
 
   auto* bar = new QHBoxLayout;
   bar->setContentsMargins(8, 4, 8, 4);
-  parts.previous = parts.addButton(bar, tr("Previous"), tr("The page before (Page Up)"), [&parts] { parts.turn(-1); });
-  parts.next =
-      parts.addButton(bar, tr("Next"), tr("The next page, accepting nothing (Page Down)"), [&parts] { parts.turn(1); });
+  bar->setSpacing(8);
+  parts.previous =
+      parts.addButton(bar, tr("Previous page"), tr("The page before (Page Up)"), [&parts] { parts.turn(-1); });
+  parts.next = parts.addButton(bar, tr("Next page"), tr("The next page, accepting nothing (Page Down)"),
+                               [&parts] { parts.turn(1); });
   bar->addWidget(parts.position = new QLabel(this));
   bar->addStretch();
   parts.accept = parts.addButton(bar, {}, tr("Accept the ticked fits and turn the page (A)"), [this] { acceptPage(); });

@@ -20,7 +20,7 @@ struct Words {
             .notRead = tr("Missing or unreadable").toStdString(),
             .left = tr("Left").toStdString(),
             .right = tr("Right").toStdString(),
-            .distance = tr("Distance from depth (mm)").toStdString(),
+            .distance = tr("From depth (mm) · grey: hidden").toStdString(),
             .height = tr("Height above bed (cm)").toStdString(),
             .calibratedPressure = tr("Pressure (kPa)").toStdString(),
             .rawPressure = tr("Uncalibrated (raw units)").toStdString()};

@@ -35,7 +35,7 @@ class Picker : public QDialog {
     layout->addWidget(prompt);
     layout->addWidget(view, 1);
     layout->addWidget(buttons);
-    constexpr QSize kSurround(48, 100);
+    constexpr QSize kSurround(44, 88);
     resize(QSize(tiles.width() * view->gridSize().width(), tiles.height() * view->gridSize().height()) + kSurround);
     setCount(0);
     view->setFocus();
@@ -63,6 +63,28 @@ class Picker : public QDialog {
 
 constexpr int kAlternativeCount = 6;
 
+Limb mostMoved(const PosedBody& from, const PosedBody& to) {
+  int farthest = 0;
+  (to.joints - from.joints).colwise().squaredNorm().maxCoeff(&farthest);
+  return limbOf(farthest);
+}
+
+/// Alternatives can be much alike, so the tile names what differs from the present fit and makes it glow.
+Tile alternativeTile(const ReviewController& controller, const Result& result, int number, const Frame& frame,
+                     const Theme& theme) {
+  const auto bodies = controller.session()->bodies();
+  PoseRecord record = controller.record();
+  const Scene present = sceneOf(controller.sample(), record, *bodies);
+  const bool samePosture = record.result && postureOf(record.result->pose) == postureOf(result.pose);
+  record.result = result;
+  Scene scene = sceneOf(controller.sample(), record, *bodies);
+  scene.doubtfulLimb.reset();
+  if (samePosture) scene.doubtfulLimb = mostMoved(present.figure->body, scene.figure->body);
+  const QString change = samePosture ? displayName(*scene.doubtfulLimb) : displayName(postureOf(result.pose));
+  return {QPixmap::fromImage(toQImage(thumbnail(scene, frame, theme), frame.scale)),
+          Picker::tr("%1 · %2").arg(number).arg(change), qualityText(result.assessment.quality), std::nullopt};
+}
+
 }  // namespace
 
 QDialog* pickAlternative(ReviewController* controller, std::optional<Limb> limb, QWidget* parent) {
@@ -79,16 +101,13 @@ QDialog* pickAlternative(ReviewController* controller, std::optional<Limb> limb,
     tiles->clear();
     const Frame frame = frameOf(picker->view->pictureSize(), picker->devicePixelRatio());
     for (const Result& result : found) {
-      PoseRecord record = controller->record();
-      record.result = result;
-      const Scene scene = sceneOf(controller->sample(), record, *controller->session()->bodies());
-      tiles->push_back({QPixmap::fromImage(toQImage(thumbnail(scene, frame, themeOf(picker->palette())), frame.scale)),
-                        Picker::tr("%1 · %2").arg(tiles->size() + 1).arg(displayName(postureOf(result.pose))),
-                        qualityText(result.assessment.quality), std::nullopt});
+      const int number = static_cast<int>(tiles->size()) + 1;
+      tiles->push_back(alternativeTile(*controller, result, number, frame, themeOf(picker->palette())));
     }
     picker->setCount(static_cast<int>(found.size()));
-    picker->prompt->setText(found.empty() ? Picker::tr("No clearly different pose fits. Try dragging a joint instead.")
-                                          : Picker::tr("Press a number, or use the arrows and Enter."));
+    picker->prompt->setText(
+        found.empty() ? Picker::tr("No clearly different pose fits. Try dragging a joint instead.")
+                      : Picker::tr("The limb that differs glows. Press a number, or use the arrows and Enter."));
   });
   QObject::connect(picker->view->selectionModel(), &QItemSelectionModel::currentChanged, picker,
                    [=](const QModelIndex& index) {

@@ -142,11 +142,13 @@ QString SampleViews::Parts::promptText() const {
   if (state->tool() == Tool::Erase) return tr("Paint over the depth image. [ and ] change the size of the brush.");
   if (state->tool() == Tool::Marks) {
     if (const std::optional<int> next = state->nextMark()) {
-      return tr("Click to mark: %1 (the person's own left and right). Full stop skips it; Shift places it over "
-                "another.")
+      return tr("Click to mark: %1. Sides are the person's own. Full stop skips; Shift marks over another.")
           .arg(markName(*next));
     }
     return tr("Drag a mark to move it. Right-click removes it.");
+  }
+  if (shown->figure && shown->sample->id.cover != Cover::Uncovered) {
+    return tr("The depth points lie on the cover, so even a good fit shows red here.");
   }
   if (shown->figure) return tr("Drag a joint to correct it. Right-click removes its pin. Scroll to zoom.");
   if (std::ranges::none_of(shown->marks(), &std::optional<Keypoint>::has_value)) {

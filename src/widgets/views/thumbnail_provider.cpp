@@ -46,12 +46,13 @@ QImage draw(const ReviewSession& session, const Request& request) {
   const auto first = std::ranges::lower_bound(samples, request.pose, {}, &SampleId::pose);
   if (first == samples.end() || first->pose != request.pose) return {};
   const SampleId id = record.result ? SampleId{request.pose, record.result->cover} : *first;
-  auto sample = std::make_shared<Sample>(session.dataset().load(id, kFittedModalities));
-  if (!sample->depth) *sample = session.dataset().load(id, {});
+  const auto sample = std::make_shared<Sample>();
   Scene scene;
   try {
+    *sample = session.dataset().load(id, kFittedModalities);
+    if (!sample->depth) *sample = session.dataset().load(id, {});
     scene = sceneOf(sample, record, *session.bodies());
-  } catch (const Error&) {
+  } catch (const std::exception&) {
     // The views say why the body cannot be drawn; the recording alone still shows which sample this is.
     scene.sample = sample;
   }
