@@ -21,14 +21,18 @@ struct Branch {
 
   [[nodiscard]] const Version& head() const { return history.back(); }
   [[nodiscard]] const PoseRecord& record() const { return head().record; }
-  [[nodiscard]] bool has(const Version& version) const { return std::ranges::contains(history, version.id, &Version::id); }
+  [[nodiscard]] bool has(const Version& version) const {
+    return std::ranges::contains(history, version.id, &Version::id);
+  }
   [[nodiscard]] bool wasEverJudged() const {
-    return std::ranges::any_of(history, [](const Version& v) { return v.record.review.verdict != Verdict::Unreviewed; });
+    return std::ranges::any_of(history,
+                               [](const Version& v) { return v.record.review.verdict != Verdict::Unreviewed; });
   }
   /// Whether it is only what a job, or a new shape set on another pose, left there.
   [[nodiscard]] bool isUntouched() const {
     const PoseRecord& now = record();
-    return std::ranges::contains(std::array{Action::Fit, Action::Import, Action::Shape, Action::Physique}, head().action) &&
+    return std::ranges::contains(std::array{Action::Fit, Action::Import, Action::Shape, Action::Physique},
+                                 head().action) &&
            now.review == Review{} && now.corrections == Corrections{} &&
            !(now.result && now.result->origin == Origin::HandEdit);
   }
@@ -65,7 +69,8 @@ bool agree(const Branch& a, const Branch& b) {
 std::string describe(const Branch& branch) {
   const PoseRecord& record = branch.record();
   const char* body = "no result";
-  if (record.result) body = std::array{"fitted", "imported", "edited by hand"}.at(std::to_underlying(record.result->origin));
+  if (record.result)
+    body = std::array{"fitted", "imported", "edited by hand"}.at(std::to_underlying(record.result->origin));
   const std::string& author = branch.head().author;
   return std::format("{}: {}, {}{}", branch.study, body, keyOf(record.review.verdict),
                      author.empty() ? "" : std::format(" ({})", author));
@@ -162,28 +167,29 @@ Studies openAll(const std::vector<fs::path>& files) {
 
 MergeSummary mergeInto(Study& merged, const Studies& studies, const std::vector<fs::path>& names,
                        const Progress& progress) {
-  std::map<PoseId, std::vector<std::size_t>> holders;
-  for (std::size_t index = 0; index < studies.size(); ++index) {
-    const Study& study = *studies[index];
-    for (const PoseSummary& summary : study.summaries()) holders[summary.pose].push_back(index);
-    addFinishedShards(merged, finishedShards(study));
-    if (const auto models = study.modelsFolder(); models && !fs::exists(merged.modelsFolder().value_or(""))) {
+  std::set<PoseId> poses;
+  for (const auto& study : studies) {
+    for (const PoseSummary& summary : study->summaries()) poses.insert(summary.pose);
+    addFinishedShards(merged, finishedShards(*study));
+    if (const auto models = study->modelsFolder(); models && !fs::exists(merged.modelsFolder().value_or(""))) {
       merged.setModelsFolder(*models);
     }
   }
 
   MergeSummary summary;
-  for (const auto chunk : std::views::chunk(holders, kPosesForEachCommit)) {
+  for (const auto chunk : std::views::chunk(poses, kPosesForEachCommit)) {
     summary.cancelled = progress.cancelled();
     if (summary.cancelled) return summary;
-    std::map<PoseId, std::vector<Version>> histories;
-    for (const auto& [pose, indices] : chunk) {
-      std::vector<Branch> branches;
-      for (const std::size_t index : indices) branches.push_back({names[index].string(), studies[index]->history(pose)});
-      histories[pose] = mergePose(pose, branches, summary);
+    const std::vector<PoseId> some(std::from_range, chunk);
+    std::map<PoseId, std::vector<Branch>> branchesOf;
+    for (const auto& [study, name] : std::views::zip(studies, names)) {
+      for (auto& [pose, history] : study->histories(some))
+        branchesOf[pose].push_back({name.string(), std::move(history)});
     }
+    std::map<PoseId, std::vector<Version>> histories;
+    for (const auto& [pose, branches] : branchesOf) histories[pose] = mergePose(pose, branches, summary);
     merged.addHistories(histories);
-    progress.advance(summary.poses += histories.size(), holders.size());
+    progress.advance(summary.poses += histories.size(), poses.size());
   }
   merged.commit(Action::Merge, {}, [&] { return mergeSubjects(studies, summary); });
   summary.missingShards = missingAmong(finishedShards(merged));

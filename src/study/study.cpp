@@ -50,11 +50,10 @@ void Study::Parts::readStepHeads(std::optional<StepHead>& undo, std::optional<St
 }
 
 Study::Parts::Current Study::Parts::append(const PoseId& pose, Version version) {
-  const std::int64_t row =
-      database->integer("INSERT INTO versions VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING row",
-                        {pose.subject.lab, pose.subject.number, pose.number, version.id,
-                         std::to_underlying(version.action), version.author, version.time.time_since_epoch().count(),
-                         encode(version.record)});
+  const std::int64_t row = database->integer(
+      "INSERT INTO versions VALUES(NULL, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING row",
+      {pose.subject.lab, pose.subject.number, pose.number, version.id, std::to_underlying(version.action),
+       version.author, version.time.time_since_epoch().count(), encode(version.record)});
   return {row, version.id, std::move(version.record)};
 }
 
@@ -165,19 +164,34 @@ void Study::addHistories(const std::map<PoseId, std::vector<Version>>& histories
   for (auto& [pose, current] : written) parts_->poses[pose] = std::move(current);
 }
 
-std::vector<Version> Study::history(const PoseId& pose) const {
-  const std::scoped_lock disk(parts_->diskMutex);
+std::vector<Version> Study::Parts::readHistory(const PoseId& pose) {
   std::vector<Version> versions;
   // A reader leaves out what the writer has added since it opened the study.
-  parts_->database->run(
+  database->run(
       "SELECT id, action, author, time_ms, record FROM versions "
       "WHERE lab = ? AND subject = ? AND pose = ? AND row <= ? ORDER BY row",
-      {pose.subject.lab, pose.subject.number, pose.number, entryOrEmpty(parts_->poses, pose).row},
+      {pose.subject.lab, pose.subject.number, pose.number, entryOrEmpty(poses, pose).row},
       [&](const Database::Row& row) {
-        versions.push_back({row.integer(0), parts_->actionFrom(row.integer(1)), row.text(2),
-                            Time(std::chrono::milliseconds(row.integer(3))), decode<PoseRecord>(row.blob(4), file())});
+        versions.push_back({row.integer(0), actionFrom(row.integer(1)), row.text(2),
+                            Time(std::chrono::milliseconds(row.integer(3))), decode<PoseRecord>(row.blob(4), file)});
       });
   return versions;
+}
+
+std::vector<Version> Study::history(const PoseId& pose) const {
+  const std::scoped_lock disk(parts_->diskMutex);
+  return parts_->readHistory(pose);
+}
+
+std::map<PoseId, std::vector<Version>> Study::histories(std::span<const PoseId> poses) const {
+  const std::scoped_lock disk(parts_->diskMutex);
+  std::map<PoseId, std::vector<Version>> found;
+  parts_->database->transaction([&] {
+    for (const PoseId& pose : poses) {
+      if (parts_->poses.contains(pose)) found[pose] = parts_->readHistory(pose);
+    }
+  });
+  return found;
 }
 
 PoseRecord Study::record(const PoseId& pose) const {

@@ -100,6 +100,8 @@ class Study {
   Changed undo(const std::string& author);
   Changed redo(const std::string& author);
 
+  /// For merging: the histories of those of `poses` that have one, read in one go.
+  [[nodiscard]] std::map<PoseId, std::vector<Version>> histories(std::span<const PoseId> poses) const;
   /// For merging: appends versions as they are. The last of each pose becomes its current one.
   void addHistories(const std::map<PoseId, std::vector<Version>>& histories);
   /// Small facts that jobs keep, such as which shards were fitted.

@@ -31,6 +31,7 @@ struct Study::Parts {
   [[nodiscard]] Links currentLinks() const;
   void readStepHeads(std::optional<StepHead>& undo, std::optional<StepHead>& redo);
   [[nodiscard]] Action actionFrom(std::int64_t number) const;
+  [[nodiscard]] std::vector<Version> readHistory(const PoseId& pose);
   [[nodiscard]] Current append(const PoseId& pose, Version version);
   /// Commits what differs in `changes`, and whatever `alsoWrite` does, in one transaction.
   Changed write(Action action, const std::string& author, const Changes& changes,

@@ -142,7 +142,8 @@ QString displayName(const PoseId& pose) {
 }
 
 QString displayTime(Time time) {
-  return QLocale().toString(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()), QLocale::ShortFormat);
+  return QLocale().toString(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()),
+                            QCoreApplication::translate("Names", "d MMM yyyy, hh:mm"));
 }
 
 }  // namespace repose

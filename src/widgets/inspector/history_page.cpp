@@ -13,7 +13,8 @@ namespace {
 
 QString describe(const Version& version, int number) {
   const PoseRecord& record = version.record;
-  QStringList what{version.action == Action::Verdict ? displayName(record.review.verdict) : displayName(version.action)};
+  QStringList what{version.action == Action::Verdict ? displayName(record.review.verdict)
+                                                     : displayName(version.action)};
   if (record.result) what << HistoryPage::tr("quality %L1%").arg(qRound(100 * record.result->assessment.quality));
   if (record.failure) what << HistoryPage::tr("failed");
   QStringList who{displayTime(version.time)};
@@ -27,11 +28,13 @@ HistoryPage::HistoryPage(ReviewController& controller)
     : InspectorPage(controller),
       list_(new QListWidget),
       comparison_(plainLabel()),
-      restore_(pushButton("restore", tr("Restore"), tr("Make the selected version's body and corrections the current ones"))) {
+      restore_(pushButton("restore", tr("Restore"),
+                          tr("Make the selected version's body and corrections the current ones"))) {
   list_->setObjectName("history");
   list_->setAccessibleName(tr("Versions, newest first"));
   list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   list_->setAlternatingRowColors(true);
+  list_->setSpacing(fontMetrics().height() / 5);
   list_->setFocusPolicy(Qt::TabFocus);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   comparison_->setObjectName("comparison");
@@ -101,10 +104,15 @@ void HistoryPage::compareSelection() {
   comparison_->clear();
   if (const auto ghost = controller()->comparedBody()) {
     int joint = 0;
-    const double largestM = (controller()->body()->posed.joints - ghost->posed.joints).colwise().norm().maxCoeff(&joint);
-    const QString difference = largestM == 0 ? tr("Their joints are in the same places.")
-                                             : tr("%1 differs most: %L2 mm.").arg(jointName(joint)).arg(qRound(1000 * largestM));
-    comparison_->setText(tr("Version %L1 is the green ghost beside version %L2. %3").arg(chosen[0] + 1).arg(chosen[1] + 1).arg(difference));
+    const double largestM =
+        (controller()->body()->posed.joints - ghost->posed.joints).colwise().norm().maxCoeff(&joint);
+    const QString difference = largestM == 0
+                                   ? tr("Their joints are in the same places.")
+                                   : tr("%1 differs most: %L2 mm.").arg(jointName(joint)).arg(qRound(1000 * largestM));
+    comparison_->setText(tr("Version %L1 is the green ghost beside version %L2. %3")
+                             .arg(chosen[0] + 1)
+                             .arg(chosen[1] + 1)
+                             .arg(difference));
   }
 }
 

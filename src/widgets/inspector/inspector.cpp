@@ -6,6 +6,7 @@
 #include "widgets/inspector/history_page.h"
 #include "widgets/inspector/joints_page.h"
 #include "widgets/inspector/shape_page.h"
+#include "widgets/inspector/value_slider.h"
 #include "widgets/inspector/verdict_page.h"
 #include "widgets/inspector/weights_page.h"
 
@@ -29,6 +30,16 @@ Inspector::Inspector(ReviewController& controller, QWidget* parent)
   setDocumentMode(true);
   setUsesScrollButtons(false);
   tabBar()->setExpanding(true);
+  tabBar()->setDrawBase(false);
+  // The style's own tabs are too wide for five to fit.
+  tabBar()->setStyleSheet(
+      "QTabBar::tab { padding: 6px 4px; background: transparent; border-bottom: 2px solid rgba(128, 128, 128, 30%); }"
+      "QTabBar::tab:hover, QTabBar::tab:focus { background: rgba(128, 128, 128, 15%); }"
+      "QTabBar::tab:selected { border-bottom-color: palette(highlight); }");
+  // A gesture that was begun on one pose must not end on another.
+  connect(&controller, &ReviewController::sampleChanged, this, [this] {
+    for (ValueSlider* slider : findChildren<ValueSlider*>()) slider->abandonGesture();
+  });
 }
 
 void Inspector::showPage(Page page) { setCurrentIndex(static_cast<int>(page)); }

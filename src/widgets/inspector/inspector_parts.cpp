@@ -62,6 +62,8 @@ QDoubleSpinBox* numberBox(int decimals, const QString& suffix) {
   box->setSingleStep(decimals > 0 ? 0.1 : 1);
   box->setKeyboardTracking(false);
   box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+  // Gives the letters back to the window's shortcuts.
+  QObject::connect(box, &QDoubleSpinBox::editingFinished, box, &QWidget::clearFocus);
   ignoreWheel(box);
   return box;
 }

@@ -16,8 +16,8 @@ namespace repose {
 namespace {
 
 // Limb by limb, as people look for them.
-constexpr std::array<int, kJointCount> kMenuOrder = {0,  3,  6,  9, 12, 15, 13, 16, 18, 20, 22, 14,
-                                                     17, 19, 21, 23, 1, 4,  7,  10, 2,  5,  8,  11};
+constexpr std::array<int, kJointCount> kMenuOrder = {0,  3,  6,  9,  12, 15, 13, 16, 18, 20, 22, 14,
+                                                     17, 19, 21, 23, 1,  4,  7,  10, 2,  5,  8,  11};
 constexpr double kHalfTurnDegrees = 180;
 
 /// What turning about x, y and z does to a body whose arms lie along x at rest.
@@ -44,7 +44,8 @@ JointsPage::JointsPage(ReviewController& controller)
   joints_->setToolTip(tr("The joint to turn. A click on a joint in a view chooses it too."));
   joints_->setMaxVisibleItems(kJointCount);
   for (const int joint : kMenuOrder) joints_->addItem(dotIcon(sideColour(sideOf(joint))), jointName(joint), joint);
-  connect(joints_, &QComboBox::activated, this, [this] { this->controller()->selectJoint(joints_->currentData().toInt()); });
+  connect(joints_, &QComboBox::activated, this,
+          [this] { this->controller()->selectJoint(joints_->currentData().toInt()); });
   column->addWidget(joints_);
 
   for (int axis = 0; axis < 3; ++axis) {
@@ -64,6 +65,7 @@ JointsPage::JointsPage(ReviewController& controller)
   column->addWidget(headingLabel(tr("Pins")));
   pins_->setObjectName("pins");
   pins_->setAccessibleName(tr("Pins"));
+  pins_->setIconSize(joints_->iconSize());
   pins_->setFocusPolicy(Qt::TabFocus);
   pins_->setMaximumHeight(fontMetrics().lineSpacing() * 10);
   column->addWidget(noPins_);
@@ -128,7 +130,8 @@ void JointsPage::showPins() {
   if (pinned != pinned_) {
     pinned_ = pinned;
     pins_->clear();
-    for (const int joint : pinned) pins_->addItem(new QListWidgetItem(dotIcon(sideColour(sideOf(joint))), jointName(joint)));
+    for (const int joint : pinned)
+      pins_->addItem(new QListWidgetItem(dotIcon(sideColour(sideOf(joint))), jointName(joint)));
   }
   const auto selected = std::ranges::find(pinned, joint());
   pins_->setCurrentRow(selected == pinned.end() ? -1 : static_cast<int>(selected - pinned.begin()));

@@ -51,14 +51,24 @@ void ValueSlider::setValue(double value) {
   if (!uncommitted_) display(value);
 }
 
+void ValueSlider::abandonGesture() {
+  uncommitted_ = false;
+  abandoned_ = held_;
+}
+
 void ValueSlider::display(double value) {
   const QSignalBlocker quietSlider(slider_);
   const QSignalBlocker quietNumber(number_);
+  shown_ = value;
   number_->setValue(value);
   slider_->setValue(qRound(number_->value() * stepsPerUnit_));
 }
 
 void ValueSlider::userSet(double value) {
+  if (abandoned_) {
+    display(shown_);
+    return;
+  }
   display(value);
   uncommitted_ = true;
   Q_EMIT previewed(value);
@@ -66,7 +76,7 @@ void ValueSlider::userSet(double value) {
 }
 
 void ValueSlider::commit() {
-  held_ = false;
+  held_ = abandoned_ = false;
   if (std::exchange(uncommitted_, false)) Q_EMIT committed(number_->value());
 }
 

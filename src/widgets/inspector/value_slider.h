@@ -20,6 +20,8 @@ class ValueSlider : public QWidget {
   // Neither sends a signal, nor disturbs a gesture.
   void setRange(double lowest, double highest);
   void setValue(double value);
+  /// Ends a gesture without a commit.
+  void abandonGesture();
 
  Q_SIGNALS:
   void previewed(double value);
@@ -37,7 +39,9 @@ class ValueSlider : public QWidget {
   QLabel* name_;
   QSlider* slider_;
   QDoubleSpinBox* number_;
+  double shown_ = 0;
   bool held_ = false;
+  bool abandoned_ = false;
   bool uncommitted_ = false;
 };
 
