@@ -218,7 +218,7 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
   WindowOptions window;
   CLI::Option* path = addPath(app, "PATH", "", window.path, "A dataset or study to open in the window");
   CLI::Option* models = addPath(app, "--models", "DIR", window.models, "The folder of your SMPL download");
-  CLI::Option* demo = app.add_flag("--demo", window.demo, "Open the demo in the window and fit it")->excludes(path);
+  CLI::Option* demo = app.add_flag("--demo", window.demo, "Open the demo in the window and fit it");
   for (CLI::App* command : app.get_subcommands({})) command->excludes(path)->excludes(models)->excludes(demo);
   app.footer(
       "With no command, Repose opens its window. Example: repose SLP --models smpl\n"
@@ -242,6 +242,7 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
   } catch (const CLI::ParseError& error) {
     return wrongCall(error.what());
   }
+  if (window.demo && !window.path.empty()) return wrongCall("--demo takes no PATH");
   if (job) return JobRequest{std::move(*job), threads};
   return window;
 }

@@ -11,14 +11,31 @@ ExitStatus endOfResumableJob(bool cancelled, bool partlyFailed) {
   return cancelled || partlyFailed ? ExitStatus::Failed : ExitStatus::Done;
 }
 
+/// A study made for a job that then cannot start, as with a mistyped --models, does not stay behind.
+template <typename Job>
+auto inStudy(const std::filesystem::path& file, const std::filesystem::path& dataset, const Job& job) {
+  const bool isNew = !std::filesystem::exists(file);
+  auto study = Study::openOrCreate(file, openDataset(dataset));
+  try {
+    return job(*study);
+  } catch (const Error&) {
+    if (isNew && study->summaries().empty()) {
+      study.reset();
+      std::filesystem::remove(file);
+    }
+    throw;
+  }
+}
+
 }  // namespace
 
 ExitStatus FitCommand::run(const Invocation& invocation) const {
   const auto start = std::chrono::steady_clock::now();
   FitOptions chosen = options;
   chosen.threads = invocation.threads;
-  const auto opened = Study::openOrCreate(study, openDataset(dataset));
-  const FitSummary summary = runFit(*opened, chosen, ProgressBar("Fitting", invocation.stop).progress());
+  const FitSummary summary = inStudy(study, dataset, [&](Study& opened) {
+    return runFit(opened, chosen, ProgressBar("Fitting", invocation.stop).progress());
+  });
 
   printProblems(summary.warnings);
   std::vector<std::string> failures;
@@ -38,8 +55,10 @@ ExitStatus ImportCommand::run(const Invocation& invocation) const {
   if (!dataset && !std::filesystem::exists(study)) throw FileError(study, "does not exist; to make it, give --dataset");
   ImportOptions chosen = options;
   chosen.threads = invocation.threads;
-  const auto opened = dataset ? Study::openOrCreate(study, openDataset(*dataset)) : Study::open(study, Access::Write);
-  const ImportSummary summary = runImport(*opened, chosen, ProgressBar("Importing", invocation.stop).progress());
+  const auto job = [&](Study& opened) {
+    return runImport(opened, chosen, ProgressBar("Importing", invocation.stop).progress());
+  };
+  const ImportSummary summary = dataset ? inStudy(study, *dataset, job) : job(*Study::open(study, Access::Write));
 
   printProblems(summary.problems);
   std::println("Imported {} into {}.", counted(summary.imported, "fit"), study.string());

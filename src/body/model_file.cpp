@@ -108,9 +108,22 @@ Sex statedSex(const NamedArrays& arrays, const std::filesystem::path& file) {
   return named ? *named : *inside;
 }
 
-BodyModel decodeModel(const std::filesystem::path& file) {
+NamedArrays readModelArrays(const std::filesystem::path& file) {
   const std::string bytes = readFile(file);
-  const NamedArrays arrays = (bytes.starts_with("PK") ? decodeNpz : decodePickle)(bytes, modelArrayNames());
+  const auto decode = bytes.starts_with("PK") ? decodeNpz : decodePickle;
+  try {
+    return decode(bytes, modelArrayNames());
+  } catch (const Error&) {
+    // Users' conversions keep all sorts of objects under the optional keys.
+    return decode(bytes, {"v_template", "shapedirs", "posedirs", "weights", "J_regressor", "kintree_table", "f"});
+  }
+}
+
+BodyModel decodeModel(const std::filesystem::path& file) {
+  const NamedArrays arrays = readModelArrays(file);
+  if (arrays.contains("model_type") && arrays.at("model_type") == Array::ofText(kBuiltInModelType)) {
+    throw Error("it is from one of Repose's built-in bodies, which need no folder of models");
+  }
   BodyModel model = modelFromArrays(arrays);
   if (model.poseOffsets.size() == 0) throw Error("it is not a SMPL or SMIL model: it has no 'posedirs'");
   model.family = isInfant(model) ? ModelFamily::Smil : ModelFamily::Smpl;
@@ -133,7 +146,8 @@ std::optional<Sex> sexFromName(std::string_view name) {
 
 const ArrayNames& modelArrayNames() {
   static const ArrayNames kNames = [] {
-    ArrayNames names = {"shapedirs", "weights", "kintree_table", "f", "gender", "pose_training_info/gender"};
+    ArrayNames names = {"shapedirs", "weights", "kintree_table", "f", "gender", "pose_training_info/gender",
+                        "model_type"};
     for (const auto& [name, older] : kOlderNames) {
       names.push_back(name);
       names.append_range(older);

@@ -13,6 +13,9 @@ namespace repose {
 [[nodiscard]] std::string_view sexName(Sex sex);
 [[nodiscard]] std::optional<Sex> sexFromName(std::string_view name);
 
+/// Under the key `model_type`, it marks a file whose numbers are a built-in body's and not SMPL's.
+inline constexpr std::string_view kBuiltInModelType = "repose";
+
 /// The keys that modelFromArrays reads.
 [[nodiscard]] const ArrayNames& modelArrayNames();
 /// Checks arrays with SMPL's keys and makes a model of them, with its fingerprint but no name, family or sex.

@@ -1,6 +1,7 @@
 #include "datasets/slp_tree.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "datasets/names.h"
 #include "formats/files.h"
@@ -18,12 +19,13 @@ bool isSubjectFolder(const fs::path& folder) {
          });
 }
 
-std::string labName(const fs::path& folder) {
+/// A folder of any other name is taken for danaLab if it is the only lab, so that renaming it changes no sample's id.
+std::string labName(const fs::path& folder, bool isOnlyLab) {
   std::string name = folder.filename().string();
   for (const std::string_view lab : {kDanaLab, kSimLab}) {
     if (lowerCase(name).contains(lowerCase(std::string(lab)))) return std::string(lab);
   }
-  return name.empty() ? std::string(kDanaLab) : name;
+  return isOnlyLab ? std::string(kDanaLab) : name;
 }
 
 /// The subject's folder that `path` is, or that holds it as a frame, a cover or a stream.
@@ -34,8 +36,8 @@ std::optional<fs::path> subjectAbove(fs::path path) {
   return std::nullopt;
 }
 
-void addSubject(Tree& tree, const fs::path& folder) {
-  const SubjectId subject{labName(folder.parent_path()), *subjectNumber(folder)};
+void addSubject(Tree& tree, const fs::path& folder, bool isOnlyLab) {
+  const SubjectId subject{labName(folder.parent_path(), isOnlyLab), *subjectNumber(folder)};
   const auto [known, isNew] = tree.subjectFolders.emplace(subject, folder);
   if (!isNew) {
     throw Error("There are two copies of {}; choose {} or {}", subject.lab, known->second.parent_path().string(),
@@ -75,12 +77,15 @@ std::optional<Tree> findTree(const fs::path& path) {
   Tree tree;
   if (const auto subject = subjectAbove(top)) {
     tree.root = *subject;
-    addSubject(tree, *subject);
+    addSubject(tree, *subject, true);
   } else {
-    for (const fs::path& folder : foldersBelow(top, 5, isSubjectFolder)) {
-      if (!isSubjectFolder(folder)) continue;
+    std::vector<fs::path> folders = foldersBelow(top, 5, isSubjectFolder);
+    std::erase_if(folders, std::not_fn(isSubjectFolder));
+    const bool oneLab =
+        std::ranges::adjacent_find(folders, std::not_equal_to(), &fs::path::parent_path) == folders.end();
+    for (const fs::path& folder : folders) {
       tree.root = tree.root.empty() ? folder.parent_path() : commonFolder(tree.root, folder.parent_path());
-      addSubject(tree, folder);
+      addSubject(tree, folder, oneLab);
     }
   }
   if (tree.frames.empty()) return std::nullopt;

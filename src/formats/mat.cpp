@@ -2,6 +2,8 @@
 
 #include <matio.h>
 
+#include <bit>
+#include <cstring>
 #include <memory>
 #include <mutex>
 
@@ -43,6 +45,18 @@ std::string_view numpyCode(const matvar_t& variable) {
   return kCodes[variable.class_type - MAT_C_DOUBLE];
 }
 
+/// matio reads a compressed variable that is cut short with no complaint, and leaves the rest of it unset.
+void requireWholeElements(std::string_view level5) {
+  constexpr std::size_t kHeaderBytes = 128;
+  std::size_t at = kHeaderBytes;
+  while (at + 8 <= level5.size()) {
+    std::uint32_t length = 0;
+    std::memcpy(&length, &level5[at + 4], sizeof length);
+    at += std::size_t{8} + (level5[kHeaderBytes - 1] == 'M' ? length : std::byteswap(length));
+  }
+  if (at > level5.size()) throw Error("it is cut short");
+}
+
 }  // namespace
 
 Array readMat(const std::filesystem::path& file, const std::string& variable) {
@@ -50,6 +64,7 @@ Array readMat(const std::filesystem::path& file, const std::string& variable) {
     const Matio matio;
     const MatFile mat(Mat_Open(file.c_str(), MAT_ACC_RDONLY), Mat_Close);
     if (!mat) throw Error("it cannot be opened as a MATLAB file");
+    if (Mat_GetVersion(mat.get()) == MAT_FT_MAT5) requireWholeElements(readFile(file));
     const Variable found(Mat_VarReadInfo(mat.get(), variable.c_str()), Mat_VarFree);
     if (!found) throw Error("it has no variable '{}', or is damaged", variable);
     const std::string_view code = numpyCode(*found);

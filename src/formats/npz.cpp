@@ -38,6 +38,7 @@ std::string readMember(zip_t* archive, const zip_stat_t& member) {
 }  // namespace
 
 NamedArrays decodeNpz(std::string_view bytes, const ArrayNames& names) {
+  if (bytes.empty()) throw Error("it is empty");  // libzip would take it for an archive.
   const Source source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
   const Archive archive = openArchive(source, ZIP_RDONLY);
   NamedArrays arrays;

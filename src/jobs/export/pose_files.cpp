@@ -35,7 +35,7 @@ Array floats(Shape shape, const Eigen::MatrixXd& matrix) {
 }
 
 std::string_view modelType(const BodyModel& model) {
-  return model.family == ModelFamily::Smpl ? "smpl" : model.family == ModelFamily::Smil ? "smil" : "repose";
+  return model.family == ModelFamily::Smpl ? "smpl" : model.family == ModelFamily::Smil ? "smil" : kBuiltInModelType;
 }
 
 /// smplx's arguments, with `batch` in front of each shape.
