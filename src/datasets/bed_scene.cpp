@@ -36,7 +36,7 @@ Image<float> draped(Image<float> heights, Cover cover) {
     heights.rightCols(kColumns - 1) = heights.rightCols(kColumns - 1).max(lower.leftCols(kColumns - 1));
   }
   for (int pass = 0; pass < (thick ? 12 : 5); ++pass) heights = blurred(heights, 1).max(body);
-  return blurred(heights, 1) + (thick ? 0.02F : 0.01F);
+  return blurred(heights, 1).max(body) + (thick ? 0.02F : 0.01F);
 }
 
 Colour clothColour(Cover cover, int row, int column) {
@@ -77,6 +77,8 @@ BedScene::BedScene(const BodyModel& model, const Eigen::Matrix3Xf& posedVertices
   const MeshRaster top = rasterize(posedVertices, model.faces, grid, kRows, kColumns);
   const Image<float> body = (top.face >= 0).select(static_cast<float>(bedZ) - top.z, 0).max(0);
   const Image<float> cloth = cover == Cover::Uncovered ? body : draped(body, cover);
+  const MeshRaster underside = rasterize(posedVertices, model.faces, grid, kRows, kColumns, SeenFrom::Below);
+  const Image<float> dent = (underside.face >= 0).select(underside.z - static_cast<float>(bedZ), 0).max(0);
   const Image<float> shadow = blurred((body * 12).min(1), 10);
   const Image<float> warmed = blurred((body > 0).select((1 - 12 * (cloth - body)).max(0), 0), 3);
   const Eigen::RowVectorXf neck = model.skinWeights.row(joint::Neck);
@@ -88,7 +90,8 @@ BedScene::BedScene(const BodyModel& model, const Eigen::Matrix3Xf& posedVertices
     for (int column = 0; column < kColumns; ++column) {
       const int v = bodyCount + row * kColumns + column;
       const bool covered = row > hemRow;
-      vertices_.col(v) = grid.unproject({column, row}, bedZ - (covered ? cloth(row, column) : 0)).cast<float>();
+      vertices_.col(v) =
+          grid.unproject({column, row}, bedZ - (covered ? cloth(row, column) : -dent(row, column))).cast<float>();
       colours_.col(v) =
           covered ? clothColour(cover, row, column) : Colour(Colour(240, 238, 232) * (1 - 0.5F * shadow(row, column)));
       warmth_(v) = covered ? warmed(row, column) * (cover == Cover::Sheet ? 0.75F : 0.5F) : 0.3F * shadow(row, column);

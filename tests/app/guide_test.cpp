@@ -4,6 +4,7 @@
 #include <QMenu>
 #include <QPainter>
 
+#include "app/window/run_window.h"
 #include "support/scratch_folder.h"
 #include "window_driver.h"
 
@@ -33,7 +34,7 @@ class GuideTest : public QObject {
     qputenv("XDG_DATA_HOME", (scratch_ / "data").c_str());
     qputenv("XDG_CONFIG_HOME", (scratch_ / "config").c_str());
     qputenv("USER", "demo");
-    QCoreApplication::setOrganizationName("repose");
+    setUpApplication();
     WindowDriver user;
     save(user.window, "start");
     QTest::mouseClick(user.find<QWidget>("openDemoButton"), Qt::LeftButton);
@@ -68,6 +69,7 @@ class GuideTest : public QObject {
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_Escape);
     user.settle();
 
+    user.press(Qt::Key_F5);
     user.press(Qt::Key_G);
     user.press(Qt::Key_Right);
     user.press(Qt::Key_Space);

@@ -130,6 +130,7 @@ class WindowTest : public QObject {
     QCOMPARE(user.list().rowCount(), 3);
     user.press({"Ctrl+A"});
     user.press(Qt::Key_F);
+    QCOMPARE(user.current(), user.list().summary(2).pose);
     QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Flagged)], 3);
     user.press({"Ctrl+Z"});
     QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Flagged)], 0);
@@ -183,7 +184,7 @@ class WindowTest : public QObject {
     const Pose before = user.controller().record().result->pose;
     user.press(Qt::Key_Q);
     QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_G);
-    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_I);
+    QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_M);
     user.settle();
     QCOMPARE(user.controller().undoLabel(), "Restart");
     user.press({"Ctrl+Z"});
@@ -243,6 +244,11 @@ class WindowTest : public QObject {
     writeFile(demo_.beside("<i>damaged.repose"), readFile(demo_.beside("fitted.repose")).substr(0, 5000));
     user.expectMessage("&lt;i&gt;damaged.repose");
     user.window.open(demo_.beside("<i>damaged.repose"));
+    std::string newer = readFile(demo_.beside("fitted.repose"));
+    newer[63] = 99;  // The low byte of SQLite's user_version.
+    writeFile(demo_.beside("future.repose"), newer);
+    user.expectMessage("newer");
+    user.window.open(demo_.beside("future.repose"));
     user.window.open(study);
     QCOMPARE(user.controller().study().file(), study);
     QVERIFY(!user.controller().isReadOnly());

@@ -21,6 +21,7 @@ JobBar::JobBar(ReviewController& controller, QWidget* parent)
   progress_->setTextVisible(false);
   // The views keep their size when the button comes and goes.
   setFixedHeight(stop->sizeHint().height());
+  setSizePolicy(QSizePolicy::Maximum, QSizePolicy::Fixed);
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(0, 0, 4, 0);
   for (QWidget* part : std::initializer_list<QWidget*>{state_, progress_, stop}) layout->addWidget(part);

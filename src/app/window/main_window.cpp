@@ -142,6 +142,7 @@ void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
   statusBar()->addPermanentWidget(jobs);
   connect(&opened->controller(), &QObject::destroyed, jobs, [jobs] { delete jobs; });
   connect(&opened->controller(), &ReviewController::fittingChanged, this, &MainWindow::refresh);
+  connect(&opened->controller(), &ReviewController::fittingChanged, statusBar(), &QStatusBar::clearMessage);
   connect(opened, &ReviewWorkspace::notice, this,
           [this](const QString& text) { statusBar()->showMessage(text.simplified(), 15000); });
   setWindowTitle(pathText(study->file().stem()));

@@ -124,7 +124,7 @@ void ReviewMenus::addCorrectMenu() {
   addRestarts(wholeBody, std::nullopt);
   restart_->addActions(wholeBody->actions());
   restart_->addSeparator();
-  for (const auto& [limb, title] : {std::pair{Limb::LeftArm, tr("Left ar&m")},
+  for (const auto& [limb, title] : {std::pair{Limb::LeftArm, tr("Lef&t arm")},
                                     {Limb::RightArm, tr("Right &arm")},
                                     {Limb::LeftLeg, tr("Left le&g")},
                                     {Limb::RightLeg, tr("Right l&eg")},
@@ -133,11 +133,10 @@ void ReviewMenus::addCorrectMenu() {
   }
   needing(Needs::Body,
           addCommand(menu, "limbAlternatives", tr("Alternatives for a limb…"), {tr("Shift+V")},
-                     tr("Choose among other fits of the selected joint's limb, or else of the limb in doubt"), [this] {
+                     tr("Choose among other fits of the limb in doubt, or else of the selected joint's"), [this] {
                        const std::optional<Limb> selected = controller_.selectedJoint().transform(limbOf);
-                       const std::optional<Result>& result = controller_.record().result;
-                       pickAlternative(&controller_, selected ? selected : result->assessment.doubtfulLimb,
-                                       &workspace_);
+                       const std::optional<Limb> doubtful = controller_.record().result->assessment.doubtfulLimb;
+                       pickAlternative(&controller_, doubtful ? doubtful : selected, &workspace_);
                      }));
   addEdit(menu, "refit", tr("Refit"), {Qt::Key_Y}, tr("Fit this pose, or refine it from where it is"), edit::Refit{});
   menu->addSeparator();
@@ -155,7 +154,7 @@ void ReviewMenus::addRestarts(QMenu* menu, std::optional<Limb> limb) {
   needing(Needs::Body, addCommand(menu, name("alternatives"), tr("Alternati&ves…"), keys(Qt::Key_V),
                                   tr("Choose among clearly different fits"),
                                   [this, limb] { pickAlternative(&controller_, limb, &workspace_); }));
-  addEdit(menu, name("mirror"), tr("M&irrored"), keys(Qt::Key_M), tr("Fit again from the mirror image of this fit"),
+  addEdit(menu, name("mirror"), tr("&Mirrored"), keys(Qt::Key_M), tr("Fit again from the mirror image of this fit"),
           edit::Restart{edit::Mirrored{}, limb}, Needs::Body)
       ->setIconText(tr("Mirror"));
   for (const auto& [posture, text] : {std::pair{Posture::Supine, tr("From &supine")},

@@ -67,7 +67,7 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
   connect(controller, &ReviewController::busyChanged, this, [this] { workedDuringFit_ = true; });
   connect(controller, &ReviewController::bodyChanged, this,
           [this] { workedDuringFit_ |= controller_->isPreviewing(); });
-  connect(list_, &SampleList::moved, this, [this] { workedDuringFit_ = true; });
+  connect(list_, &SampleList::moved, this, [this] { workedDuringFit_ = movedSinceSheet_ = true; });
   connect(list_, &SampleList::clicked, this, [this] { showContactSheet(false); });
   connect(list_, &SampleList::exhausted, this, [this] {
     emit notice(tr("That was the end of the list. F5 goes to any pose that is left; Ctrl+E exports."));
@@ -91,7 +91,11 @@ void ReviewWorkspace::showContactSheet(bool shown) {
   if (shown == showsContactSheet()) return;
   if (shown) inspectorWasHidden_ = inspector_->isHidden();
   inspector_->setHidden(shown || inspectorWasHidden_);
-  if (shown) sheet_->setPoses(list_->model().poses());
+  if (shown) {
+    sheet_->setPoses(list_->model().poses());
+    // Only after the reviewer has moved on: a glance at the views must not lose the sheet's page.
+    if (std::exchange(movedSinceSheet_, false) && controller_->current()) sheet_->turnTo(controller_->current()->pose);
+  }
   centre_->setCurrentWidget(shown ? static_cast<QWidget*>(sheet_) : views_);
   setFocusProxy(shown ? static_cast<QWidget*>(sheet_) : list_);
   setFocus();

@@ -58,6 +58,7 @@ class ReviewWorkspace : public QWidget {
   Inspector* inspector_;
   bool workedDuringFit_ = false;
   bool inspectorWasHidden_ = false;
+  bool movedSinceSheet_ = true;
   bool showingFailure_ = false;
 };
 

@@ -23,13 +23,17 @@ class PlainButtons : public QProxyStyle {
 
 }  // namespace
 
-int runWindow(int argc, char** argv, const WindowOptions& options) {
-  const QApplication application(argc, argv);
+void setUpApplication() {
   QApplication::setOrganizationName("repose");
   QApplication::setApplicationName("repose");
   QApplication::setApplicationDisplayName("Repose");
   QApplication::setApplicationVersion(REPOSE_VERSION);
   QApplication::setStyle(new PlainButtons);
+}
+
+int runWindow(int argc, char** argv, const WindowOptions& options) {
+  const QApplication application(argc, argv);
+  setUpApplication();
   if (!options.models.empty()) setPreferredModels(absolutePath(options.models));
 
   MainWindow window;

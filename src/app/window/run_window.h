@@ -10,6 +10,9 @@ struct WindowOptions {
   bool demo = false;             ///< Opens the demo study and starts fitting it.
 };
 
+/// Gives the QApplication its names and its look.
+void setUpApplication();
+
 /// Shows the window until the user closes it. Returns the program's exit status.
 int runWindow(int argc, char** argv, const WindowOptions& options);
 

@@ -144,7 +144,8 @@ void SampleList::step(int rows) {
 }
 
 void SampleList::advance() {
-  const int row = view_->currentIndex().row();
+  int row = view_->currentIndex().row();
+  for (const QItemSelectionRange& range : view_->selectionModel()->selection()) row = std::max(row, range.bottom());
   if (row < 0) return;
   // Only downward: the verdicts just given above may not have reached the model yet.
   const int next = model_->summary(row).verdict == Verdict::Unreviewed ? firstUnreviewed(row + 1) : row + 1;

@@ -22,9 +22,7 @@ double rank(const PoseSummary& summary, SampleOrder order) {
 QString detail(const PoseSummary& summary) {
   if (summary.failure) return displayName(*summary.failure);
   if (!summary.quality) return displayName(Status::Unfitted);
-  const QString text =
-      summary.origin == Origin::HandEdit ? SampleListModel::tr("%1% · %2 · edited") : SampleListModel::tr("%1% · %2");
-  return text.arg(qRound(100 * *summary.quality)).arg(displayName(*summary.posture));
+  return SampleListModel::tr("%1% · %2").arg(qRound(100 * *summary.quality)).arg(displayName(*summary.posture));
 }
 
 }  // namespace
@@ -55,6 +53,7 @@ QVariant SampleListModel::data(const QModelIndex& index, int role) const {
     case kDetailRole:
       return detail(shown);
     case kNoteRole:
+      if (shown.note.empty() && shown.origin == Origin::HandEdit) return displayName(Origin::HandEdit);
       return QString::fromStdString(shown.note).simplified();
     case Qt::AccessibleTextRole:
       return description(shown);

@@ -233,6 +233,12 @@ void ContactSheet::setPoses(std::vector<PoseId> poses) {
   if (page() == before) parts.view->setCurrentRow(cursor);
 }
 
+void ContactSheet::turnTo(const PoseId& pose) {
+  const auto found = std::ranges::find(parts_->poses, pose);
+  if (found == parts_->poses.end() || std::ranges::contains(page(), pose)) return;
+  parts_->showFrom(static_cast<int>(found - parts_->poses.begin()));
+}
+
 std::vector<PoseId> ContactSheet::page() const {
   const auto start = parts_->poses.begin() + parts_->first;
   return {start, start + parts_->pageLength()};

@@ -22,6 +22,8 @@ class ContactSheet : public QWidget {
 
   /// The list's poses in its order. Call it on showing the sheet and when the filter or the order changes.
   void setPoses(std::vector<PoseId> poses);
+  /// Starts the page with `pose`, if the sheet has it and it is not on this page already.
+  void turnTo(const PoseId& pose);
   [[nodiscard]] std::vector<PoseId> page() const;
   /// Accepts the page's ticked fits and turns to the next page.
   void acceptPage();

@@ -101,14 +101,23 @@ void SampleViews::Parts::addLayers() {
         addAction(actions.layers, name, text, key, tip, [this, layer](bool shown) { state->setLayer(layer, shown); });
     action->setCheckable(true);
     action->setChecked(state->layers().*layer);
+    return action;
   };
   addLayer("showPoints", tr("Depth points"), Qt::Key_D, tr("Show the person's depth points in 3D"), &Layers::points);
   addLayer("showBed", tr("Bed"), Qt::Key_B, tr("Show the bed in 3D"), &Layers::bed);
-  addLayer("showSkeleton", tr("Skeleton"), Qt::Key_L, tr("Show the skeleton, its pins and the marks"),
-           &Layers::skeleton);
+  QAction* skeleton = addLayer("showSkeleton", tr("Skeleton"), Qt::Key_L,
+                               tr("Show the skeleton, its pins and the marks"), &Layers::skeleton);
   addLayer("seeThrough", tr("See-through body"), Qt::Key_H, tr("See the depth points that lie inside the body"),
            &Layers::seeThrough);
-  addLayer("showOutline", tr("Outline"), Qt::Key_O, tr("Outline the body on the images"), &Layers::outline);
+  QAction* outline =
+      addLayer("showOutline", tr("Outline"), Qt::Key_O, tr("Outline the body on the images"), &Layers::outline);
+  addAction(actions.layers, "bareImages", tr("Bare images"), Qt::Key_0,
+            tr("Hide the skeleton and the outline to see the person; again to bring them back"), [=](bool) {
+              const bool shown = skeleton->isChecked() || outline->isChecked();
+              for (QAction* layer : {skeleton, outline}) {
+                if (layer->isChecked() == shown) layer->trigger();
+              }
+            });
   addAction(actions.layers, "showInfrared", tr("Infrared"), Qt::Key_I, tr("Show infrared in place of colour"),
             [this](bool shown) { camera->setKind(shown ? ImageKind::Infrared : ImageKind::Colour); })
       ->setCheckable(true);

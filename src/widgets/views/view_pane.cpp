@@ -198,7 +198,8 @@ void ViewPane::paintPointer(QPainter& painter) const {
   if (gesture_) return;
   if (const std::optional<int> joint = hoveredJoint()) {
     paintRing(painter, *jointPosition(*joint), 9);
-    paintName(painter, *jointPosition(*joint), jointName(*joint));
+    // Just after a drag, the name would cover the limb that was refitted.
+    if (joint != state_->controller().selectedJoint()) paintName(painter, *jointPosition(*joint), jointName(*joint));
   } else if (const std::optional<int> mark = hoveredMark()) {
     paintRing(painter, *markPosition(*mark), 10);
     paintName(painter, *markPosition(*mark), markName(*mark));
