@@ -1,5 +1,7 @@
+#include <QString>
+#include <algorithm>
+#include <cstdio>
 #include <cstdlib>
-#include <print>
 
 #include "app/command_line.h"
 #include "app/terminal.h"
@@ -8,6 +10,11 @@
 using namespace repose;
 
 namespace {
+
+ExitStatus fail(const char* why) {
+  std::fprintf(stderr, "repose: %s\n", why);
+  return ExitStatus::Failed;
+}
 
 ExitStatus runJob(const JobRequest& request) {
   const Invocation invocation{request.threads, stopOnSignal()};
@@ -19,12 +26,18 @@ ExitStatus runJob(const JobRequest& request) {
   return status;
 }
 
-/// Qt would abort, with advice to reinstall the program.
+/// With no display, or one that does not answer, Qt would abort with advice to reinstall the program.
 void requireDisplay() {
-  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) {
-    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') return;
+  static constexpr const char* kNoDisplay =
+      "There is no display for the window. The commands need none: see repose --help";
+  if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}, qEnvironmentVariableIsEmpty)) {
+    throw Error("{}", kNoDisplay);
   }
-  throw Error("There is no display for the window. The commands need none: see repose --help");
+  static QtMessageHandler usual = nullptr;
+  usual = qInstallMessageHandler([](QtMsgType type, const QMessageLogContext& context, const QString& message) {
+    if (type == QtFatalMsg && message.contains("platform plugin")) std::_Exit(static_cast<int>(fail(kNoDisplay)));
+    usual(type, context, message);
+  });
 }
 
 }  // namespace
@@ -37,7 +50,6 @@ int main(int argc, char** argv) {
     requireDisplay();
     return runWindow(argc, argv, std::get<WindowOptions>(request));
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "repose: %s\n", error.what());
-    return static_cast<int>(ExitStatus::Failed);
+    return static_cast<int>(fail(error.what()));
   }
 }
