@@ -26,7 +26,8 @@ class GuideTest : public QObject {
       QPainter(&picture).drawPixmap(widget.mapFromGlobal(menu->pos()), menu->grab());
     }
     const QDir folder(qEnvironmentVariable("REPOSE_PICTURES", pathText(scratch_.path())));
-    QVERIFY(picture.convertToFormat(QImage::Format_RGB888).save(folder.filePath(name + ".png"), nullptr, 0));
+    // Fewer bits hide the sensors' noise, which would double the files.
+    QVERIFY(picture.convertToFormat(QImage::Format_RGB555).save(folder.filePath(name + ".png"), nullptr, 0));
   }
 
  private slots:

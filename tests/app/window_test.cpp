@@ -1,17 +1,16 @@
-#include <QAbstractItemView>
 #include <QComboBox>
 #include <QListWidget>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMimeData>
-#include <QPlainTextEdit>
-#include <QPushButton>
-#include <QStatusBar>
 #include <QToolBar>
 
 #include "datasets/slp_fits.h"
 #include "formats/files.h"
+#include "formats/pickle.h"
+#include "jobs/export_job.h"
 #include "support/demo_dataset.h"
+#include "support/stand_in_smpl.h"
 #include "window_driver.h"
 
 using namespace repose;
@@ -82,6 +81,9 @@ class WindowTest : public QObject {
     QCOMPARE(user.current(), queue[1]);
 
     const Keypoints marks = user.controller().keypoints();
+    user.press(Qt::Key_0);
+    QVERIFY(!user.find<QAction>("showOutline")->isChecked());
+    user.press(Qt::Key_0);
     user.press(Qt::Key_X);
     QCOMPARE(user.controller().keypoints()[mark::LeftWrist], marks[mark::RightWrist]);
     user.press(Qt::Key_R);
@@ -98,7 +100,8 @@ class WindowTest : public QObject {
 
     user.press(Qt::Key_G);
     user.press(Qt::Key_A);
-    user.press(Qt::Key_G);
+    user.press(Qt::Key_Escape);
+    QVERIFY(!user.window.workspace()->showsContactSheet());
     for (const int row : {0, 3, 4, 5}) QCOMPARE(user.verdictOf(queue[row]), Verdict::Accepted);
     QCOMPARE(user.verdictOf(queue[1]), Verdict::Rejected);
     QCOMPARE(user.verdictOf(queue[2]), Verdict::Flagged);
@@ -279,6 +282,30 @@ class WindowTest : public QObject {
     user.window.open(moving.beside("study.repose"));
     QVERIFY(user.window.workspace());
     QVERIFY(user.controller().sample()->depth);
+  }
+
+  void importsFitsOntoTheUsersSmpl() {
+    const DemoDataset demo;
+    writeFile(demo.beside("smpl/SMPL_FEMALE.pkl"), encodePickle(test::standInSmpl(BuiltInBody::Female)));
+    const auto source = Study::openOrCreate(demo.beside("source.repose"), openDataset(demo.path()));
+    FitOptions fitting;
+    fitting.models = demo.beside("smpl");
+    runFit(*source, fitting);
+    ExportOptions exporting;
+    exporting.out = demo.beside("fits");
+    exporting.acceptedOnly = false;
+    QCOMPARE(runExport(*source, exporting).exported, 3U);
+
+    WindowDriver user;
+    const fs::path file = Study::openOrCreate(demo.beside("empty.repose"), source->dataset())->file();
+    user.window.open(file);
+    user.expectFileDialog(demo.beside("fits"));
+    user.expectMessage("These fits need SMPL", "Locate SMPL…");
+    user.expectFileDialog(demo.beside("smpl"));
+    user.expectMessage("Imported: 3");
+    user.press({"Ctrl+I"});
+    QCOMPARE(user.list().summary(0).origin, Origin::Import);
+    QCOMPARE(user.controller().body()->model->family, ModelFamily::Smpl);
   }
 
   void mergesAndShowsTheConflicts() {

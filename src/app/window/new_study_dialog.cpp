@@ -107,8 +107,8 @@ void NewStudyDialog::accept() {
 
 void NewStudyDialog::create() const {
   if (Study::isStudy(file())) {
-    // Throws for the study of other recordings. Read-only, so that it works beside another window too.
-    Study::open(file(), Access::Read)->relinkDataset(dataset_->root());
+    // Throws for the study of other recordings.
+    Study::open(file(), Access::WriteOrRead)->relinkDataset(dataset_->root());
     return;
   }
   if (liesIn(file(), dataset_->root())) {

@@ -109,6 +109,8 @@ void ReviewWorkspace::finishEdits() {
   QEventLoop loop;
   connect(controller_.get(), &ReviewController::busyChanged, &loop, &QEventLoop::quit);
   while (controller_->isBusy()) loop.exec(QEventLoop::ExcludeUserInputEvents);
+  QCoreApplication::sendPostedEvents(this,
+                                     QEvent::MetaCall);  // A last change that failed is told before the study closes.
 }
 
 QWidget* ReviewWorkspace::makeReadOnlyBanner() {
