@@ -193,8 +193,8 @@ Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physiq
     int steps;
   };
   const std::array rounds = {Round{Search::WholeBody, kCoarse, 2}, Round{Search::None, kMedium, 3},
-                             Round{Search::Limbs, kMedium, 3},     Round{Search::None, kFine, 2},
-                             Round{Search::None, kFine, 2},        Round{Search::None, kFine, 1}};
+                             Round{Search::Limbs, kMedium, 3}, Round{Search::None, kFine, 2},
+                             Round{Search::None, kFine, 2}};
   Setup setup;
   for (std::size_t done = 0; done < rounds.size() && !progress.cancelled(); progress.advance(++done, rounds.size())) {
     const Round& round = rounds[done];

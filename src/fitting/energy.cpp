@@ -3,6 +3,7 @@
 #include "fitting/terms/bed_term.h"
 #include "fitting/terms/free_space_term.h"
 #include "fitting/terms/joint_limit_term.h"
+#include "fitting/terms/mark_depth_term.h"
 #include "fitting/terms/pin_term.h"
 #include "fitting/terms/self_penetration_term.h"
 #include "fitting/terms/stillness_term.h"
@@ -49,8 +50,11 @@ std::vector<SurfaceTerm*> addAllTerms(PoseProblem& problem, const Scene& scene, 
 std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& person, MarkSides sides,
                                           const Parameters& placed) {
   constexpr double kHeightSpreadM = 0.03;
-  auto problem = std::make_unique<PoseProblem>(person, Scope::wholeBody(), 0);
+  auto problem = std::make_unique<PoseProblem>(person, Scope::largeJoints(), 0);
   addSkeletonTerms(*problem, scene, std::hypot(scene.setup.markNoiseM, TUNE(MKB, 0.02)), sides, kCoarse.pinSlackM);
+  if (scene.camera)
+    problem->add<MarkDepthTerm>(Term::Depth, scene.keypoints, *scene.camera, sides,
+                                TUNE(WZ, 1) * weightOf(scene, Term::Depth));
   problem->add<StillnessTerm>(Term::Bed, placed, Parameters::Unit(2) / (kHeightSpreadM * kHeightSpreadM));
   return problem;
 }
@@ -67,7 +71,7 @@ std::unique_ptr<PoseProblem> limbProblem(const Scene& scene, const ShapedRig& pe
   auto problem = std::make_unique<PoseProblem>(person, scope, detail.skinCount);
   BodyState rest(person, detail.skinCount, ~scope.bones);
   rest.moveTo(pose);
-  const int root = scope.parameters.front() / 3 - 1;
+  const int root = scope.joints.front();
   float reachM = 0;
   for (int i = person.rig.firstSkinAnchor; i < std::ssize(person.anchors); ++i) {
     const Anchor& anchor = person.anchors[i];

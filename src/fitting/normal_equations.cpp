@@ -17,7 +17,7 @@ using Twists = Eigen::Matrix<float, 8, Eigen::Dynamic>;
 /// How one residual changes with each bone that it depends on.
 struct BoneDerivatives {
   std::array<Twist, 2 * Anchor::kMostBones> twists;
-  std::array<int, 2 * Anchor::kMostBones> bones{};
+  std::array<int, 2 * Anchor::kMostBones> drivers{};
   int count = 0;
 
   void add(const BodyState& body, const Scope& scope, int anchorIndex, const Eigen::Vector4f& direction,
@@ -26,11 +26,12 @@ struct BoneDerivatives {
     const Eigen::Vector4f shift = lever - body.position(jointAnchor(joint::Pelvis));
     for (int k = 0; k < anchor.boneCount; ++k) {
       const int bone = anchor.bones[k];
-      if (!scope.bones[bone]) continue;
+      const int driver = scope.drivers[bone];
+      if (driver < 0) continue;
       const Eigen::Vector4f arm = body.worldFromRest(bone) * anchor.restPosition + shift;
       const Eigen::Vector4f force = anchor.weights[k] * direction;
       twists[count] << arm.cross3(force), force;
-      bones[count++] = bone;
+      drivers[count++] = driver;
     }
   }
 };
@@ -66,7 +67,7 @@ class ShapeDerivatives {
   std::array<Eigen::MatrixX3f, kJointCount> boneOrigins_;
 };
 
-/// Sums of weighted products of the residuals' derivatives, by bone.
+/// Sums of weighted products of the residuals' derivatives, by the place in the scope of the joint that drives them.
 struct BoneSums {
   std::array<std::array<TwistBlock, kJointCount>, kJointCount> pairs;
   std::array<Twist, kJointCount> gradients;
@@ -74,19 +75,17 @@ struct BoneSums {
 };
 
 /// A joint moves every bone below it, so each bone's sums are added to its parent's.
-void sumOverSubtrees(const std::vector<int>& bones, const Scope& scope, BoneSums& sums) {
-  for (const int bone : bones | std::views::reverse) {
-    const int parent = kJointParent[bone];
-    if (parent < 0 || !scope.bones[parent]) continue;
-    sums.gradients[parent] += sums.gradients[bone];
-    sums.withShape[parent] += sums.withShape[bone];
-    for (const int other : bones) sums.pairs[parent][other] += sums.pairs[bone][other];
-  }
-  for (const int other : bones) {
-    for (const int bone : bones | std::views::reverse) {
-      const int parent = kJointParent[bone];
-      if (parent >= 0 && scope.bones[parent]) sums.pairs[other][parent] += sums.pairs[other][bone];
+void sumOverSubtrees(const Scope& scope, BoneSums& sums) {
+  const int count = static_cast<int>(scope.joints.size());
+  std::array<int, kJointCount> parents{};
+  for (int i = 1; i < count; ++i) parents[i] = scope.drivers[kJointParent[scope.joints[i]]];
+  for (int row = count - 1; row >= 0; --row) {
+    if (row > 0) {
+      sums.gradients[parents[row]] += sums.gradients[row];
+      sums.withShape[parents[row]] += sums.withShape[row];
+      for (int column = 0; column < count; ++column) sums.pairs[parents[row]][column] += sums.pairs[row][column];
     }
+    for (int column = count - 1; column > 0; --column) sums.pairs[row][parents[column]] += sums.pairs[row][column];
   }
 }
 
@@ -122,15 +121,12 @@ void buildNormalEquations(const BodyState& body, const Residuals& residuals, con
   out.hessian.setZero(poseCount + betaCount, poseCount + betaCount);
   out.gradient.setZero(poseCount + betaCount);
 
-  std::vector<int> bones;
-  for (int j = 0; j < kJointCount; ++j) {
-    if (scope.bones[j]) bones.push_back(j);
-  }
+  const auto drivers = std::views::iota(std::size_t{0}, scope.joints.size());
   const auto sums = std::make_unique_for_overwrite<BoneSums>();
-  for (const int bone : bones) {
-    sums->gradients[bone].setZero();
-    sums->withShape[bone].setZero(8, betaCount);
-    for (const int other : bones) sums->pairs[bone][other].setZero();
+  for (const std::size_t driver : drivers) {
+    sums->gradients[driver].setZero();
+    sums->withShape[driver].setZero(8, betaCount);
+    for (const std::size_t other : drivers) sums->pairs[driver][other].setZero();
   }
 
   std::optional<ShapeDerivatives> shapeDerivatives;
@@ -145,9 +141,9 @@ void buildNormalEquations(const BodyState& body, const Residuals& residuals, con
       byBone.add(body, scope, residual.oppositeAnchor, -residual.direction, residual.lever);
     for (int k = 0; k < byBone.count; ++k) {
       const Twist weighted = residual.weight * byBone.twists[k];
-      sums->gradients[byBone.bones[k]] += residual.value * weighted;
+      sums->gradients[byBone.drivers[k]] += residual.value * weighted;
       for (int l = 0; l < byBone.count; ++l) {
-        TwistBlock& block = sums->pairs[byBone.bones[k]][byBone.bones[l]];
+        TwistBlock& block = sums->pairs[byBone.drivers[k]][byBone.drivers[l]];
         const Twist& other = byBone.twists[l];
         const auto addColumns = [&](auto... column) { ((block.col(column) += other[column] * weighted), ...); };
         addColumns(0, 1, 2, 4, 5, 6);
@@ -159,30 +155,31 @@ void buildNormalEquations(const BodyState& body, const Residuals& residuals, con
     if (residual.oppositeAnchor >= 0)
       shapeDerivatives->add(residual.oppositeAnchor, -residual.direction.head<3>(), byShape);
     for (int k = 0; k < byBone.count; ++k) {
-      sums->withShape[byBone.bones[k]].noalias() += residual.weight * byBone.twists[k] * byShape.transpose();
+      sums->withShape[byBone.drivers[k]].noalias() += residual.weight * byBone.twists[k] * byShape.transpose();
     }
     shapeHessian.noalias() += residual.weight * byShape * byShape.transpose();
     out.gradient.tail(betaCount) += (residual.weight * residual.value * byShape).cast<double>();
   }
-  sumOverSubtrees(bones, scope, *sums);
+  sumOverSubtrees(scope, *sums);
 
   const std::vector<ParameterMotion> motions = parameterMotions(body, scope);
   for (int column = 0; column < poseCount; ++column) {
-    const auto& [bone, twist] = motions[column];
+    const Twist& twist = motions[column].twist;
+    const int driver = scope.drivers[motions[column].bone];
     const int parameter = scope.parameters[column];
     Twist response;
     for (int row = column; row < poseCount; ++row) {
       if (row == column || motions[row].bone != motions[row - 1].bone) {
-        response = sums->pairs[motions[row].bone][bone].lazyProduct(twist);
+        response = sums->pairs[scope.drivers[motions[row].bone]][driver].lazyProduct(twist);
       }
       out.hessian(row, column) = motions[row].twist.dot(response);
       if (residuals.priorPrecision == nullptr) continue;
       out.hessian(row, column) += residuals.priorWeight * (*residuals.priorPrecision)(scope.parameters[row], parameter);
     }
     out.hessian(column, column) += residuals.curvatures[parameter];
-    out.gradient[column] = twist.dot(sums->gradients[bone]) + residuals.gradient[parameter];
+    out.gradient[column] = twist.dot(sums->gradients[driver]) + residuals.gradient[parameter];
     if (betaCount > 0)
-      out.hessian.col(column).tail(betaCount) = (sums->withShape[bone].transpose() * twist).cast<double>();
+      out.hessian.col(column).tail(betaCount) = (sums->withShape[driver].transpose() * twist).cast<double>();
   }
   out.hessian.bottomRightCorner(betaCount, betaCount) = shapeHessian.cast<double>();
   out.hessian.triangularView<Eigen::StrictlyUpper>() = out.hessian.transpose();

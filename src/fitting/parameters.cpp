@@ -11,14 +11,21 @@ namespace {
 
 const Eigen::DiagonalMatrix<double, 3> kWorldFromBed(1, -1, -1);
 
-Scope makeScope(Limb limb) {
+Scope makeScope(Limb limb, std::initializer_list<int> heldJoints = {}) {
   constexpr double kLeastRange = 0.75;
   const JointVectors range = jointLimits().upper - jointLimits().lower;
   Scope scope;
+  scope.drivers.fill(-1);
   if (limb == Limb::Trunk) scope.parameters = {0, 1, 2};
   for (int j = 0; j < kJointCount; ++j) {
     if (limb != Limb::Trunk && limbOf(j) != limb) continue;
     scope.bones.set(j);
+    if (std::ranges::contains(heldJoints, j) || range.col(j).maxCoeff() <= kLeastRange) {
+      scope.drivers[j] = scope.drivers[kJointParent[j]];
+      continue;
+    }
+    scope.drivers[j] = static_cast<int>(scope.joints.size());
+    scope.joints.push_back(j);
     for (int axis = 0; axis < 3; ++axis) {
       if (range(axis, j) > kLeastRange) scope.parameters.push_back(firstParameterOf(j) + axis);
     }
@@ -48,6 +55,12 @@ Pose toPose(const Parameters& parameters, const Eigen::Vector3d& restPelvis) {
 }
 
 const Scope& Scope::wholeBody() { return of(Limb::Trunk); }
+
+const Scope& Scope::largeJoints() {
+  static const Scope kScope = makeScope(Limb::Trunk, {joint::LeftAnkle, joint::RightAnkle, joint::LeftWrist,
+                                                      joint::RightWrist, joint::Head, joint::Spine2, joint::Spine3});
+  return kScope;
+}
 
 const Scope& Scope::of(Limb limb) {
   static const auto kScopes = [] {

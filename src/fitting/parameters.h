@@ -27,8 +27,13 @@ constexpr int firstParameterOf(int jointIndex) { return 3 + 3 * jointIndex; }
 struct Scope {
   std::bitset<kJointCount> bones;  ///< With a bone, all that hang from it.
   std::vector<int> parameters;     ///< Ascending. Hinges have one; fingers and toes, too small to see, have none.
+  std::vector<int> joints;         ///< Those with a parameter, ascending.
+  /// For each bone, the place in `joints` of the nearest joint that turns it, or -1.
+  std::array<int, kJointCount> drivers{};
 
   static const Scope& wholeBody();
+  /// Without the joints that keypoints say next to nothing about.
+  static const Scope& largeJoints();
   /// The trunk stands for the whole body.
   static const Scope& of(Limb limb);
 };

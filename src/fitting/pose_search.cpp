@@ -134,6 +134,12 @@ Mended PoseSearch::find(std::span<const Start> starts) {
   const auto isAcceptable = [&] {
     return best.diagnosis.disagreementCm2() < TUNE(E1, 150) + TUNE(E2, 1.5) * scene_.setup.usualDisagreementCm2;
   };
+  if (getenv("DBG")) {
+    printf("D %.0f %.0f", best.diagnosis.disagreementCm2(), scene_.setup.usualDisagreementCm2);
+    for (auto& s : best.diagnosis.limbs)
+      printf(" %.1f %.1f %.2f %.4f %.2f", s.unexplainedCm2, s.intrudingCm2, s.markMiss, s.spreadM, s.seenShare);
+    puts("");
+  }
   if (isAcceptable()) return best;
   int tries = TUNE(E3, 3);
   for (const Candidate& other : fromStarts(starts, kWideBreadth)) {

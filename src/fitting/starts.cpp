@@ -96,7 +96,7 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
 }
 
 std::vector<Start> typicalStarts(const Scene& scene, const ShapedRig& person, std::optional<Posture> posture) {
-  const double kExchangedCost = TUNE(EX, 3);
+  const double kExchangedCost = TUNE(EX, 6);
   const double kProneCost = 3;
   std::vector<Start> starts;
   for (const PosePrior::Component& component : PosePrior::resting().components) {

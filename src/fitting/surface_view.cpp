@@ -168,6 +168,19 @@ std::vector<Eigen::Vector4f> SurfaceView::skinPoints(int stride) const {
   return points;
 }
 
+std::optional<float> SurfaceView::nearestZAround(const Eigen::Vector2f& ray, float radiusM) const {
+  const Eigen::Vector2f centre = project({ray.x(), ray.y(), 1, 1});
+  float nearest = kUnknown;
+  for (int row = -2; row <= 2; ++row) {
+    for (int column = -2; column <= 2; ++column) {
+      const Eigen::Vector2f pixel = centre + radiusM / pitchM_ / 2 * Eigen::Vector2f(column, row);
+      if (std::abs(row * column) == 4 || !contains(pixel)) continue;
+      nearest = std::fmin(nearest, depth_(static_cast<int>(pixel.y()), static_cast<int>(pixel.x())));
+    }
+  }
+  return std::isnan(nearest) ? std::nullopt : std::optional(nearest);
+}
+
 std::optional<Eigen::Vector4f> SurfaceView::searchWayOut(const Eigen::Vector4f& position, const Eigen::Vector2i& index,
                                                          float toleranceM) const {
   // Rings of eight pixels, ever farther apart, until a ring is farther than the best way so far.

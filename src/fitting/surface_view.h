@@ -32,6 +32,8 @@ class SurfaceView {
     if (side_ == SeenFrom::Below) return normal.z() > -kGrazing;
     return normal.dot(position) < kGrazing * position.z();
   }
+  /// For a camera: the least z within about `radiusM` of the line of sight (x/z, y/z), if any is known.
+  [[nodiscard]] std::optional<float> nearestZAround(const Eigen::Vector2f& ray, float radiusM) const;
   /// The shortest way to `position` from the space behind the surface. Nothing if that is `toleranceM` or less.
   [[nodiscard]] std::optional<Eigen::Vector4f> intrusion(const Eigen::Vector4f& position, float toleranceM) const {
     const Eigen::Vector2f pixel = project(position);
