@@ -63,6 +63,9 @@ ExitStatus ImportCommand::run(const Invocation& invocation) const {
   printProblems(summary.problems);
   std::println("Imported {} into {}.", counted(summary.imported, "fit"), study.string());
   if (summary.skipped > 0) std::println("Kept {} that the study already had.", counted(summary.skipped, "fit"));
+  if (summary.notInDataset > 0) {
+    std::println("Left out {} of poses that the dataset does not have.", counted(summary.notInDataset, "fit"));
+  }
   return endOfResumableJob(summary.cancelled, !summary.problems.empty());
 }
 

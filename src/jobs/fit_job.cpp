@@ -100,7 +100,8 @@ class FitJob {
   [[nodiscard]] bool keepsShape(const SubjectId& subject) const {
     const SubjectRecord record = study_.subject(subject);
     const auto hasResult = [&](const SampleId& id) { return study_.summary(id.pose).origin.has_value(); };
-    return record.shape && (record.edited || std::ranges::any_of(samplesOf(*dataset_, subject, options_.cover), hasResult));
+    return record.shape &&
+           (record.edited || std::ranges::any_of(samplesOf(*dataset_, subject, options_.cover), hasResult));
   }
 
   [[nodiscard]] std::optional<Sex> sexOf(const SubjectId& subject) const {
@@ -259,7 +260,8 @@ Shard parseShard(std::string_view text) {
     return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
   };
   const std::size_t slash = text.find('/');
-  const Shard shard{number(text.substr(0, slash)), slash == std::string_view::npos ? 0 : number(text.substr(slash + 1))};
+  const Shard shard{number(text.substr(0, slash)),
+                    slash == std::string_view::npos ? 0 : number(text.substr(slash + 1))};
   if (!isValid(shard)) {
     throw Error("\"{}\" is not a shard: write K/N, with K from 1 to N and N at most {}.", text, kMaxShardCount);
   }

@@ -87,14 +87,17 @@ ImportSummary runImport(Study& study, const ImportOptions& options, const Progre
   std::size_t total = 0;
   for (const SlpFitFile& file : findSlpFits(options.fits)) {
     if (!options.subjects.empty() && !std::ranges::contains(options.subjects, file.id.subject.number)) continue;
-    if (study.summary(file.id).origin) {
+    if (!std::ranges::binary_search(dataset->samples(), file.id, {}, &SampleId::pose)) {
+      ++summary.notInDataset;
+    } else if (study.summary(file.id).origin) {
       ++summary.skipped;
     } else {
       filesOf[file.id.subject].push_back(file);
       ++total;
     }
   }
-  if (total + summary.skipped == 0) throw FileError(options.fits, "there are no fits (pNNN/sNN.pkl) to import here");
+  if (total + summary.skipped == 0)
+    throw FileError(options.fits, "there are no fits (pNNN/sNN.pkl) of this dataset's poses here");
 
   std::size_t done = 0;
   progress.advance(done, total);

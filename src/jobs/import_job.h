@@ -18,6 +18,7 @@ struct ImportOptions {
 struct ImportSummary {
   std::size_t imported = 0;
   std::size_t skipped = 0;            ///< They already had a result, which stays.
+  std::size_t notInDataset = 0;       ///< Fits of poses that the dataset lacks, as when only part of it is on the disk.
   std::vector<std::string> problems;  ///< For each file that was left out, its name and the cause.
   bool cancelled = false;
 };

@@ -20,7 +20,9 @@ void require(bool condition, const char* what) {
 
 void requireJoint(int joint) { require(joint >= 0 && joint < kJointCount, "there is no such joint"); }
 
-double totalCost(const Fit& fit) { return std::reduce(fit.assessment.costs.values.begin(), fit.assessment.costs.values.end()); }
+double totalCost(const Fit& fit) {
+  return std::reduce(fit.assessment.costs.values.begin(), fit.assessment.costs.values.end());
+}
 
 bool isAmong(int joint, edit::Sides sides) {
   const Limb limb = limbOf(joint);

@@ -114,8 +114,9 @@ void Database::check(int status) const {
       throw FileError(file_, "the disk refused to read or write the study ({}). Everything saved before is safe",
                       std::generic_category().message(sqlite3_system_errno(connection_.get())));
     case SQLITE_READONLY:
-      throw FileError(file_, "the study is write-protected. Copy it, with any file of the same name ending in "
-                             "\"-journal\", to a folder that you can write to");
+      throw FileError(file_,
+                      "the study is write-protected. Copy it, with any file of the same name ending in "
+                      "\"-journal\", to a folder that you can write to");
     case SQLITE_BUSY:
       throw FileError(file_, "another program is keeping the study locked");
     default:

@@ -39,8 +39,10 @@ Study::Parts::Parts(const fs::path& path, Access access, const std::function<Lin
   database->transaction([&] {
     const auto format = static_cast<int>(database->integer("PRAGMA user_version"));
     if (format > currentStudyFormat()) {
-      throw FileError(file, "this study is from a newer release of Repose (format {}; this one reads up to {}). "
-                      "Update Repose to open it", format, currentStudyFormat());
+      throw FileError(file,
+                      "this study is from a newer release of Repose (format {}; this one reads up to {}). "
+                      "Update Repose to open it",
+                      format, currentStudyFormat());
     }
     if (format < 0 || (format == 0 && !linksIfNew)) throw FileError(file, "this is not a Repose study");
     if (format < currentStudyFormat()) migrateStudy(*database, format);
@@ -63,8 +65,9 @@ void Study::Parts::becomeWriter(Access access) {
 
 void Study::Parts::requireWritable() const {
   if (readOnly == ReadOnlyReason::OpenElsewhere) {
-    throw StudyBusy(file, "another window or command has this study open, so it cannot be changed here. "
-                          "Close that one and open the study again");
+    throw StudyBusy(file,
+                    "another window or command has this study open, so it cannot be changed here. "
+                    "Close that one and open the study again");
   }
   if (readOnly == ReadOnlyReason::WriteProtected) {
     throw FileError(file, "the study or its folder is write-protected. To change it, work on a copy");
@@ -120,7 +123,8 @@ std::shared_ptr<Study> Study::openOrCreate(const fs::path& file, const std::shar
     return Links{linkTo(dataset->root(), made.folder), probeDataset(*dataset), std::nullopt};
   });
   if (!isNew && !matchesProbes(*dataset, parts->links.probes)) {
-    throw FileError(file, "this is the study of another dataset, last seen at {}. Choose another name for the study of {}",
+    throw FileError(file,
+                    "this is the study of another dataset, last seen at {}. Choose another name for the study of {}",
                     parts->links.dataset.absolute, dataset->root().string());
   }
   parts->changeLinks([&](Links& links) { links.dataset = linkTo(dataset->root(), parts->folder); });

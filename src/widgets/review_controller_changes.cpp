@@ -36,8 +36,8 @@ void ReviewController::Parts::enqueueChange(std::function<EditOutcome()> change,
 }
 
 void ReviewController::Parts::announce(const std::vector<PoseId>& poses) {
-  if (sample && (std::ranges::contains(poses, sample->id.pose) ||
-                 session->study().subject(sample->id.pose.subject) != subject)) {
+  if (sample &&
+      (std::ranges::contains(poses, sample->id.pose) || session->study().subject(sample->id.pose.subject) != subject)) {
     const auto before = committed;
     readRecord();
     Q_EMIT owner.recordChanged();
@@ -104,9 +104,8 @@ void ReviewController::setVerdict(const std::vector<PoseId>& poses, Verdict verd
 }
 
 void ReviewController::setNote(const std::vector<PoseId>& poses, const QString& note) {
-  parts_->enqueueChange([session = parts_->session, poses, text = note.toStdString()] {
-    return session->setNote(poses, text);
-  });
+  parts_->enqueueChange(
+      [session = parts_->session, poses, text = note.toStdString()] { return session->setNote(poses, text); });
 }
 
 void ReviewController::Parts::enqueueReplay(EditOutcome (ReviewSession::*replay)()) {
@@ -114,7 +113,8 @@ void ReviewController::Parts::enqueueReplay(EditOutcome (ReviewSession::*replay)
     return [this, outcome = std::invoke(replay, session)] {
       report(outcome);
       const auto& poses = outcome.changed.poses;
-      if (poses.size() == 1 && !(sample && sample->id.pose == poses.front())) Q_EMIT owner.revealRequested(poses.front());
+      if (poses.size() == 1 && !(sample && sample->id.pose == poses.front()))
+        Q_EMIT owner.revealRequested(poses.front());
     };
   });
   owner.cancelPreview();

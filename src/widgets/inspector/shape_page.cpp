@@ -26,7 +26,8 @@ ShapePage::ShapePage(ReviewController& controller)
     : InspectorPage(controller),
       size_(plainLabel()),
       olderShape_(plainLabel(tr("This pose keeps a shape of its own."))),
-      refit_(pushButton("refit", tr("Refit with the person's shape"), tr("Give this pose the shape that the others share"))) {
+      refit_(pushButton("refit", tr("Refit with the person's shape"),
+                        tr("Give this pose the shape that the others share"))) {
   auto* column = new QVBoxLayout(this);
   column->addWidget(headingLabel(tr("Person")));
   column->addWidget(makePhysiqueBox());
@@ -45,10 +46,12 @@ ShapePage::ShapePage(ReviewController& controller)
     column->addWidget(slider);
     connect(slider, &ValueSlider::previewed, this,
             [this, component](double value) { this->controller()->previewShape(betasWith(component, value)); });
-    connect(slider, &ValueSlider::committed, this,
-            [this, component](double value) { this->controller()->apply(edit::SetShape{betasWith(component, value)}); });
+    connect(slider, &ValueSlider::committed, this, [this, component](double value) {
+      this->controller()->apply(edit::SetShape{betasWith(component, value)});
+    });
   }
-  column->addWidget(hintLabel(tr("A change refits this person's other poses, except those accepted or edited by hand.")));
+  column->addWidget(
+      hintLabel(tr("A change refits this person's other poses, except those accepted or edited by hand.")));
   column->addStretch();
   refreshOn(&ReviewController::recordChanged);
   refreshOn(&ReviewController::bodyChanged);
@@ -78,8 +81,9 @@ QWidget* ShapePage::makePhysiqueBox() {
     if (controller()->session()->physique(*subject_).sex == static_cast<Sex>(index)) return;
     changePhysique([&](Physique& physique) { physique.sex = static_cast<Sex>(index); });
   });
-  connect(height_, &QDoubleSpinBox::valueChanged, this,
-          [this](double cm) { changePhysique([&](Physique& physique) { physique.heightM = unlessZero(cm / kCmPerM); }); });
+  connect(height_, &QDoubleSpinBox::valueChanged, this, [this](double cm) {
+    changePhysique([&](Physique& physique) { physique.heightM = unlessZero(cm / kCmPerM); });
+  });
   connect(mass_, &QDoubleSpinBox::valueChanged, this,
           [this](double kg) { changePhysique([&](Physique& physique) { physique.massKg = unlessZero(kg); }); });
   connect(reset_, &QPushButton::clicked, this, [this] { changePhysique([](Physique& physique) { physique = {}; }); });
@@ -129,7 +133,9 @@ void ShapePage::refresh() {
   if (id) showPhysique();
 
   const auto size = controller()->bodySize();
-  size_->setText(size ? tr("The body measures %L1 cm and %L2 kg.").arg(size->heightM * kCmPerM, 0, 'f', 1).arg(size->massKg, 0, 'f', 1)
+  size_->setText(size ? tr("The body measures %L1 cm and %L2 kg.")
+                            .arg(size->heightM * kCmPerM, 0, 'f', 1)
+                            .arg(size->massKg, 0, 'f', 1)
                       : tr("This pose has no body yet."));
   const auto& result = controller()->record().result;
   const auto shared = id ? controller()->study().subject(id->pose.subject).shape : std::nullopt;

@@ -63,9 +63,10 @@ VerdictPage::VerdictPage(ReviewController& controller)
 }
 
 QLayout* VerdictPage::makeVerdictButtons() {
-  buttons_ = {{Verdict::Accepted, pushButton("accept", tr("Accept"), tr("The fit is right. Click again to withdraw."))},
-              {Verdict::Rejected, pushButton("reject", tr("Reject"), tr("The fit is wrong. Click again to withdraw."))},
-              {Verdict::Flagged, pushButton("flag", tr("Flag"), tr("Come back to it later. Click again to withdraw."))}};
+  buttons_ = {
+      {Verdict::Accepted, pushButton("accept", tr("Accept"), tr("The fit is right. Click again to withdraw."))},
+      {Verdict::Rejected, pushButton("reject", tr("Reject"), tr("The fit is wrong. Click again to withdraw."))},
+      {Verdict::Flagged, pushButton("flag", tr("Flag"), tr("Come back to it later. Click again to withdraw."))}};
   auto* row = new QHBoxLayout;
   for (const auto& [verdict, button] : buttons_) {
     button->setCheckable(true);
@@ -102,7 +103,8 @@ QWidget* VerdictPage::makeFitBox() {
   source_ = addRow(tr("Body"), tr("The body model that this result belongs to"));
   form->addRow(headingLabel(tr("Residuals")));
   for (int term = 0; term < kTermCount; ++term) {
-    costs_[term] = addRow(displayName(static_cast<Term>(term)), tr("What this term adds to the fit's cost; less is better"));
+    costs_[term] =
+        addRow(displayName(static_cast<Term>(term)), tr("What this term adds to the fit's cost; less is better"));
   }
   return fitBox_;
 }
@@ -122,8 +124,9 @@ void VerdictPage::refresh() {
   } else if (review.reviewer.empty()) {
     signature_->setText(tr("%1, %2").arg(displayName(review.verdict), displayTime(review.time)));
   } else {
-    signature_->setText(tr("%1 by %2, %3").arg(displayName(review.verdict), QString::fromStdString(review.reviewer),
-                                               displayTime(review.time)));
+    signature_->setText(
+        tr("%1 by %2, %3")
+            .arg(displayName(review.verdict), QString::fromStdString(review.reviewer), displayTime(review.time)));
   }
 
   // The box keeps what is being typed, or is on its way to the study, unless it is for another pose.

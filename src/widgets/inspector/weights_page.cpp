@@ -29,7 +29,8 @@ QString purposeOf(Term term) {
 }  // namespace
 
 WeightsPage::WeightsPage(ReviewController& controller)
-    : InspectorPage(controller), reset_(pushButton("resetWeights", tr("Reset"), tr("Set every factor to 1 and refit"))) {
+    : InspectorPage(controller),
+      reset_(pushButton("resetWeights", tr("Reset"), tr("Set every factor to 1 and refit"))) {
   auto* column = new QVBoxLayout(this);
   column->addWidget(headingLabel(tr("Weights for this pose")));
   column->addWidget(hintLabel(tr("Factors on the fitter's own weights. 0 turns a term off.")));
