@@ -51,7 +51,7 @@ Canvas panelOf(const Scene& scene, RenderView which, const Frame& frame, const T
   }
   constexpr std::array kKinds = {ImageKind::Colour, ImageKind::Infrared, ImageKind::Depth, ImageKind::Mat};
   const ImageKind kind = kKinds[static_cast<int>(which) - static_cast<int>(RenderView::Colour)];
-  return imagePanel(scene, kind, imageView(kind, wholeBed(scene), frame), {}, theme);
+  return ImageRenderer().panel(scene, kind, imageView(kind, wholeBed(scene), frame), {}, theme);
 }
 
 RgbImage pictureOf(const Scene& scene, const RenderOptions& options, std::optional<SceneRenderer>& renderer) {

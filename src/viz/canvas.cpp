@@ -24,9 +24,12 @@ void cover(const Segment& segment, double radius, int width, int height, const a
     const auto [first, last] = std::abs(along.y()) < 1 ? range(segment.from.x(), segment.to.x(), width)
                                                        : range(columnAt(row - reach), columnAt(row + reach), width);
     for (int column = first; column <= last; ++column) {
-      const Eigen::Vector2d offset = Eigen::Vector2d(column, row) - segment.from;
-      const double distance = (offset - along * std::clamp(offset.dot(along) * perSquaredLength, 0.0, 1.0)).norm();
-      if (distance < reach) visit(column, row, static_cast<float>(std::min(reach - distance, 1.0)));
+      const double x = column - segment.from.x();
+      const double y = row - segment.from.y();
+      const double share = std::min(std::max((x * along.x() + y * along.y()) * perSquaredLength, 0.0), 1.0);
+      const double squared = std::pow(x - share * along.x(), 2) + std::pow(y - share * along.y(), 2);
+      if (squared < reach * reach)
+        visit(column, row, std::min(static_cast<float>(reach) - std::sqrt(static_cast<float>(squared)), 1.F));
     }
   }
 }
@@ -37,7 +40,7 @@ Canvas::Canvas(RgbImage image, double scale) : image_(std::move(image)), scale_(
 
 Canvas::Canvas(int width, int height, double scale, Colour fill)
     : image_{width, height, std::vector<std::uint8_t>(3UZ * width * height)}, scale_(scale) {
-  for (auto pixel = image_.pixels.begin(); pixel != image_.pixels.end();) {
+  for (auto pixel = image_.pixels.begin(), end = image_.pixels.end(); pixel != end;) {
     *pixel++ = fill.red;
     *pixel++ = fill.green;
     *pixel++ = fill.blue;
@@ -60,9 +63,11 @@ void Canvas::blend(int column, int row, Colour colour, float opacity) {
 void Canvas::stroke(std::span<const Segment> segments, double width, Colour colour, float opacity,
                     const Image<bool>& spared) {
   // All zero between calls, so that a stroke costs only the pixels it touches.
-  thread_local std::vector<float> coverage;
-  coverage.resize(std::max(coverage.size(), image_.pixels.size() / 3));
+  thread_local std::vector<float> storage;
+  storage.resize(std::max(storage.size(), image_.pixels.size() / 3));
+  const std::span coverage(storage);
   std::vector<std::pair<int, int>> touched;
+  touched.reserve(16 * segments.size() + 256);
   for (const Segment& segment : segments) {
     cover(segment, width * scale_ / 2, image_.width, image_.height, [&](int column, int row, float share) {
       if (spared.size() > 0 && spared(row, column)) return;

@@ -137,9 +137,14 @@ View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
   return {.frame = frame, .projection = Projection::orthographic(above.projection.matrix() * centred.matrix())};
 }
 
-Canvas imagePanel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers, const Theme& theme,
-                  const Wording& wording) {
-  Canvas canvas = recordedPicture(scene, kind, view, theme);
+Canvas ImageRenderer::panel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers,
+                            const Theme& theme, const Wording& wording) {
+  Inputs inputs{scene.sample, scene.corrections.erased, kind, view.frame, view.projection.matrix(), theme};
+  if (inputs != inputs_) {
+    recorded_ = recordedPicture(scene, kind, view, theme);
+    inputs_ = std::move(inputs);
+  }
+  Canvas canvas = recorded_;
   if (hasImage(*scene.sample, kind)) {
     if (layers.outline) drawDoubt(canvas, view, scene, 4);
     drawGhost(canvas, view, scene);

@@ -31,13 +31,16 @@ std::array<std::vector<Segment>, kLimbCount> contours(const View& view, const Fi
       view.projection.isPerspective()
           ? figure.normals.cwiseProduct(vertices).colwise().sum().eval()
           : view.viewFromWorld.linear().row(2).cast<float>().lazyProduct(figure.normals).eval();
+  // One depth for each point is enough to tell what is hidden, however fine the screen.
+  const double coarseness = std::max(1.0, view.frame.scale);
   Image<float> z;
-  if (hidden == Hidden::Dropped) z = rasterizeSome(view, vertices, faces, [&](int v) { return facing[v] < 0; }).z;
+  if (hidden == Hidden::Dropped)
+    z = rasterizeSome(view.shrunk(coarseness), vertices, faces, [&](int v) { return facing[v] < 0; }).z;
   const auto shows = [&](const Eigen::Vector2d& pixel, float depth, Limb limb) {
     // Skin falls away steeply at its edge, so the edge shows if any pixel beside it is not clearly nearer.
     constexpr float kToleranceM = 0.012F;
     // A face or a belly has many small folds. There, an edge must stand clear of what lies behind it.
-    constexpr float kClearanceM = 0.03F;
+    constexpr float kClearanceM = 0.045F;
     const float behind = sideOf(limb) == Side::Middle ? depth + kClearanceM : depth - kToleranceM;
     if (!(pixel.array() >= 1 && pixel.array() < Eigen::Array2d(z.cols() - 2, z.rows() - 2)).all()) return false;
     const Eigen::Vector2i corner = pixel.array().round().cast<int>() - 1;
@@ -58,7 +61,8 @@ std::array<std::vector<Segment>, kLimbCount> contours(const View& view, const Fi
     const Segment segment{view.projection.project(ends[0].cast<double>()),
                           view.projection.project(ends[1].cast<double>())};
     const Limb limb = figure.limbs[face[0]];
-    if (hidden == Hidden::Kept || shows((segment.from + segment.to) / 2, (ends[0].z() + ends[1].z()) / 2, limb)) {
+    if (hidden == Hidden::Kept ||
+        shows((segment.from + segment.to) / (2 * coarseness), (ends[0].z() + ends[1].z()) / 2, limb)) {
       result[static_cast<int>(limb)].push_back(segment);
     }
   }

@@ -44,9 +44,7 @@ std::optional<int> markAt(const Scene& scene, const View& view, const Eigen::Vec
 
 std::optional<Eigen::Vector3d> skinAt(const Scene& scene, const View& view, const Eigen::Vector2d& pixel) {
   if (!scene.figure) return std::nullopt;
-  const Eigen::Matrix3d shifted = Eigen::Affine2d(Eigen::Translation2d(-pixel)).matrix() * view.projection.matrix();
-  const Projection onePixel =
-      view.projection.isPerspective() ? Projection::perspective(shifted) : Projection::orthographic(shifted);
+  const Projection onePixel = view.onlyAt(pixel).projection;
   const float z = rasterize(view.inView(scene.figure->body.vertices), scene.figure->model->faces, onePixel, 1, 1).z(0);
   if (std::isnan(z)) return std::nullopt;
   return view.viewFromWorld.inverse() * view.projection.unproject(pixel, z);

@@ -20,20 +20,30 @@ RgbImage halved(const RgbImage& image) {
   return half;
 }
 
-/// Bilinear, with weights in 256ths.
-void interpolate(const RgbImage& image, float x, float y, std::uint8_t* out) {
-  const int across = static_cast<int>(256 * std::max(x, 0.F));
-  const int down = static_cast<int>(256 * std::max(y, 0.F));
-  const int column = across >> 8;
-  const int row = down >> 8;
-  const int toRight = column + 1 < image.width ? 3 : 0;
-  const std::uint8_t* upper = &image.pixels[3UZ * (row * image.width + column)];
-  const std::uint8_t* lower = upper + (row + 1 < image.height ? 3 * image.width : 0);
-  const auto mix = [](int a, int b, int weight) { return (a << 8) + (b - a) * (weight & 255); };
-  for (int c = 0; c < 3; ++c) {
-    out[c] = mix(mix(upper[c], upper[c + toRight], across), mix(lower[c], lower[c + toRight], across), down) >> 16;
+/// Reads an image between its pixels. It holds copies of the sizes, which the compiler could otherwise not keep in
+/// registers while bytes are written.
+struct Bilinear {
+  const std::uint8_t* pixels;
+  int width;
+  int height;
+
+  /// The three channels lie 21 bits apart in one word and are mixed together, with weights in 64ths.
+  Colour operator()(float x, float y) const {
+    const auto spread = [](const std::uint8_t* p) {
+      return p[0] | std::uint64_t{p[1]} << 21 | std::uint64_t{p[2]} << 42;
+    };
+    const auto mix = [](std::uint64_t a, std::uint64_t b, int at) { return a * (64 - (at & 63)) + b * (at & 63); };
+    const int across = std::max(static_cast<int>(64 * x), 0);
+    const int down = std::max(static_cast<int>(64 * y), 0);
+    const int right = across / 64 + 1 < width ? 3 : 0;
+    const std::uint8_t* upper = pixels + 3 * (down / 64 * width + across / 64);
+    const std::uint8_t* lower = upper + (down / 64 + 1 < height ? 3 * width : 0);
+    const std::uint64_t sum =
+        mix(mix(spread(upper), spread(upper + right), across), mix(spread(lower), spread(lower + right), across), down);
+    return {static_cast<std::uint8_t>(sum >> 12), static_cast<std::uint8_t>(sum >> 33),
+            static_cast<std::uint8_t>(sum >> 54)};
   }
-}
+};
 
 RgbImage warped(const RgbImage& image, const Eigen::Matrix3d& imageFromView, const Frame& frame, Colour outside) {
   // Interpolation alone would skip pixels of an image that is shown at less than half its size.
@@ -47,18 +57,22 @@ RgbImage warped(const RgbImage& image, const Eigen::Matrix3d& imageFromView, con
   RgbImage result = blank(frame.width, frame.height);
   const Eigen::Matrix3f matrix = imageFromView.cast<float>();
   const Eigen::Array2f end = Eigen::Array2f(image.width, image.height) - 0.5F;
+  const Bilinear colourAt{image.pixels.data(), image.width, image.height};
+  const Eigen::ArrayXf columns = Eigen::ArrayXf::LinSpaced(frame.width, 0, static_cast<float>(frame.width - 1));
+  Eigen::ArrayX2f places(frame.width, 2);
   std::uint8_t* out = result.pixels.data();
   for (int row = 0; row < frame.height; ++row) {
     const Eigen::Vector3f start = matrix * Eigen::Vector3f(0, static_cast<float>(row), 1);
-    for (int column = 0; column < frame.width; ++column, out += 3) {
-      const Eigen::Vector3f at = start + static_cast<float>(column) * matrix.col(0);
-      const float x = at.x() / at.z();
-      const float y = at.y() / at.z();
-      if (x >= -0.5F && y >= -0.5F && x < end.x() && y < end.y()) {
-        interpolate(image, x, y, out);
-      } else {
-        std::ranges::copy(std::array{outside.red, outside.green, outside.blue}, out);
-      }
+    for (int axis = 0; axis < 2; ++axis) {
+      places.col(axis) = (start[axis] + matrix(axis, 0) * columns) / (start.z() + matrix(2, 0) * columns);
+    }
+    for (int column = 0; column < places.rows(); ++column) {
+      const float x = places(column, 0);
+      const float y = places(column, 1);
+      const Colour colour = x >= -0.5F && y >= -0.5F && x < end.x() && y < end.y() ? colourAt(x, y) : outside;
+      *out++ = colour.red;
+      *out++ = colour.green;
+      *out++ = colour.blue;
     }
   }
   return result;

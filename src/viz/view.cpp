@@ -11,6 +11,12 @@ Eigen::Matrix3d framing(const Frame& frame, double magnification, const Eigen::V
   return (Eigen::Translation2d(centre / 2) * Eigen::Scaling(magnification) * Eigen::Translation2d(-middle)).matrix();
 }
 
+View reframed(const View& view, const Frame& frame, const Eigen::Affine2d& newFromOld) {
+  const Eigen::Matrix3d matrix = newFromOld.matrix() * view.projection.matrix();
+  return {frame, view.viewFromWorld,
+          view.projection.isPerspective() ? Projection::perspective(matrix) : Projection::orthographic(matrix)};
+}
+
 }  // namespace
 
 Eigen::Vector2d View::project(const Eigen::Vector3d& point) const { return projection.project(viewFromWorld * point); }
@@ -26,6 +32,16 @@ Eigen::Vector3d View::lineOfSight(const Eigen::Vector3d& point) const {
 Eigen::Matrix3Xf View::inView(const Eigen::Matrix3Xf& points) const {
   const Eigen::Isometry3f transform = viewFromWorld.cast<float>();
   return transform.linear().lazyProduct(points).colwise() + transform.translation();
+}
+
+View View::shrunk(double factor) const {
+  const Frame smaller{static_cast<int>(frame.width / factor) + 1, static_cast<int>(frame.height / factor) + 1,
+                      frame.scale / factor};
+  return reframed(*this, smaller, Eigen::Affine2d(Eigen::Scaling(1 / factor)));
+}
+
+View View::onlyAt(const Eigen::Vector2d& pixel) const {
+  return reframed(*this, {1, 1, frame.scale}, Eigen::Affine2d(Eigen::Translation2d(-pixel)));
 }
 
 Eigen::AlignedBox2d bedArea(const Sample& sample) {

@@ -28,6 +28,10 @@ struct View {
   [[nodiscard]] Eigen::Vector3d unproject(const Eigen::Vector2d& pixel, const Eigen::Vector3d& levelWith) const;
   [[nodiscard]] Eigen::Vector3d lineOfSight(const Eigen::Vector3d& point) const;
   [[nodiscard]] Eigen::Matrix3Xf inView(const Eigen::Matrix3Xf& points) const;
+  /// The same view, with each pixel's coordinates divided by `factor`.
+  [[nodiscard]] View shrunk(double factor) const;
+  /// The same view, cut down to one pixel.
+  [[nodiscard]] View onlyAt(const Eigen::Vector2d& pixel) const;
 };
 
 /// The mattress's top in the world's x and y: the mat, or without one a single bed around the person.

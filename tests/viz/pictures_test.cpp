@@ -111,7 +111,7 @@ class PicturesTest : public QObject {
     for (const auto& [kind, map] :
          {std::pair(ImageKind::Depth, ColourMap::Height), {ImageKind::Mat, ColourMap::Pressure}}) {
       const View view = imageView(kind, viewport, kFrame);
-      const Canvas panel = imagePanel(scene, kind, view, kBare, kLightTheme);
+      const Canvas panel = ImageRenderer().panel(scene, kind, view, kBare, kLightTheme);
       QVERIFY(colourAt(panel, view, place) == mapped(map, 1));
       QVERIFY(colourAt(panel, view, place + Eigen::Vector3d(0.03, 0, 0)) != mapped(map, 1));
     }
@@ -125,7 +125,7 @@ class PicturesTest : public QObject {
     };
     for (const ImageKind kind : {ImageKind::Colour, ImageKind::Depth, ImageKind::Mat}) {
       const View view = imageView(kind, wholeBed(scene), kFrame);
-      check(imagePanel(scene, kind, view, {}, kDarkTheme), view);
+      check(ImageRenderer().panel(scene, kind, view, {}, kDarkTheme), view);
     }
     const View below = parallelView(wholeScene(scene), kFrame, kUndersideOrbit);
     check(renderer_.panel(scene, below, {}, kDarkTheme, ""), below);
@@ -133,7 +133,8 @@ class PicturesTest : public QObject {
 
   void pressureHasUnitsOnlyIfCalibrated() {
     const auto panel = [](const Scene& scene) {
-      return imagePanel(scene, ImageKind::Mat, imageView(ImageKind::Mat, wholeBed(scene), kFrame), {}, kLightTheme);
+      return ImageRenderer().panel(scene, ImageKind::Mat, imageView(ImageKind::Mat, wholeBed(scene), kFrame), {},
+                                   kLightTheme);
     };
     QVERIFY(says(panel(sceneWith()), "kPa"));
     QVERIFY(says(panel(sceneWith()), "measured"));

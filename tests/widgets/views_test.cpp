@@ -201,6 +201,25 @@ class ViewsTest : public QObject {
     QCOMPARE_LT(distance(*views_->markPosition(Pane::Camera, mark::LeftKnee), knee - QPoint(5, 5)), 0.01);
   }
 
+  void aMarkCanBeAddedOnTopOfAnother() {
+    QWidget* pane = views_->pane(Pane::Depth);
+    QTest::keyClick(views_.get(), Qt::Key_K);
+    QTest::mouseClick(pane, Qt::RightButton, {}, views_->markPosition(Pane::Depth, mark::LeftKnee)->toPoint());
+    const QPointF right = *views_->markPosition(Pane::Depth, mark::RightKnee);
+    QTest::mouseClick(pane, Qt::LeftButton, {}, right.toPoint());
+    settle();
+    QCOMPARE_LT(distance(views_->markPosition(Pane::Depth, mark::LeftKnee).value(), right), 1);
+    QCOMPARE_LT(distance(views_->markPosition(Pane::Depth, mark::RightKnee).value(), right), 0.01);
+  }
+
+  void theViewsFollowADarkPalette() {
+    views_->setPalette(QPalette(QColor(45, 45, 50)));
+    settle();
+    for (const Pane which : {Pane::Scene, Pane::Mat}) {
+      QCOMPARE(views_->pane(which)->grab().toImage().pixelColor(1, 1), toQColor(kDarkTheme.background));
+    }
+  }
+
   void anUnlabelledRecordingIsAnnotatedFromNothing() {
     using namespace mark;
     QList<QPoint> clicks;

@@ -46,37 +46,42 @@ ViewPane::Gesture ImagePane::editing(std::function<void(const Eigen::Vector2d&)>
   return {std::move(move), [this] { state().finishGesture(); }, [this] { state().cancelGesture(); }};
 }
 
-ViewPane::Gesture ImagePane::dragMark(int mark, const Eigen::Vector2d& offset) {
-  return editing([this, mark, offset](const Eigen::Vector2d& to) {
-    const Eigen::Vector3d point = view().unproject(to + offset, {0, 0, state().scene()->markZ(mark)});
-    state().moveMark(mark, point.hnormalized());
+void ImagePane::placeMark(int mark, const Eigen::Vector2d& pixel) {
+  state().moveMark(mark, view().unproject(pixel, {0, 0, state().scene()->markZ(mark)}).hnormalized());
+}
+
+ViewPane::Gesture ImagePane::pressMark(const Eigen::Vector2d& pixel) {
+  const Scene& scene = *state().scene();
+  const std::optional<int> next = state().nextMark();
+  const std::optional<int> hit = markAt(scene, view(), pixel);
+  if (!hit && !next) return pan(pixel);
+  if (!hit) {
+    placeMark(*next, pixel);
+    return editing([this, mark = *next](const Eigen::Vector2d& to) { placeMark(mark, to); });
+  }
+  const Eigen::Vector2d offset = view().project(*scene.markPoint(*hit)) - pixel;
+  Gesture gesture = editing([this, mark = *hit, offset](const Eigen::Vector2d& to) { placeMark(mark, to + offset); });
+  // On their side, a person's two knees are in one place. So a mark is moved by a drag, and a click still adds one.
+  gesture.finish = [this, next, pixel] {
+    if (next && isClick()) placeMark(*next, pixel);
+    state().finishGesture();
+  };
+  return gesture;
+}
+
+ViewPane::Gesture ImagePane::press(const Eigen::Vector2d& pixel) {
+  if (canUse(Tool::Marks)) return pressMark(pixel);
+  if (!brushRadius()) return pan(pixel);
+  state().eraseTo(toDepthPixel(pixel));
+  return editing([this](const Eigen::Vector2d& to) {
+    state().eraseTo(toDepthPixel(to));
+    state().setHovered(placeAt(to));
   });
 }
 
-ViewPane::Gesture ImagePane::press(const Eigen::Vector2d& pixel, Qt::KeyboardModifiers modifiers) {
-  std::optional<Gesture> gesture;
-  if (brushRadius()) {
-    gesture = editing([this](const Eigen::Vector2d& to) {
-      state().eraseTo(toDepthPixel(to));
-      state().setHovered(placeAt(to));
-    });
-  } else if (canUse(Tool::Marks)) {
-    const Scene& scene = *state().scene();
-    const std::optional<int> next = state().nextMark();
-    // On their side, a person's two knees are in one place: Shift adds the second on top of the first.
-    const std::optional<int> hit = markAt(scene, view(), pixel);
-    if (hit && !(next && modifiers.testFlag(Qt::ShiftModifier))) {
-      return dragMark(*hit, view().project(*scene.markPoint(*hit)) - pixel);
-    }
-    if (next) gesture = dragMark(*next, Eigen::Vector2d::Zero());
-  }
-  if (!gesture) return pan(pixel);
-  gesture->move(pixel);
-  return *gesture;
-}
-
 bool ImagePane::redraw(Canvas& panel) {
-  panel = imagePanel(*state().scene(), shownKind(), view(), state().layers(), themeOf(palette()), translatedWording());
+  panel =
+      renderer_.panel(*state().scene(), shownKind(), view(), state().layers(), themeOf(palette()), translatedWording());
   return true;
 }
 

@@ -19,7 +19,7 @@ class ImagePane : public ViewPane {
   [[nodiscard]] bool showsScene() const override;
   [[nodiscard]] bool showsMarks() const override { return true; }
   [[nodiscard]] std::optional<Eigen::Vector3d> placeAt(const Eigen::Vector2d& pixel) const override;
-  [[nodiscard]] Gesture press(const Eigen::Vector2d& pixel, Qt::KeyboardModifiers modifiers) override;
+  [[nodiscard]] Gesture press(const Eigen::Vector2d& pixel) override;
   bool redraw(Canvas& panel) override;
   [[nodiscard]] std::optional<double> brushRadius() const override;
 
@@ -27,9 +27,11 @@ class ImagePane : public ViewPane {
   [[nodiscard]] ImageKind shownKind() const;
   [[nodiscard]] Eigen::Vector2d toDepthPixel(const Eigen::Vector2d& pixel) const;
   [[nodiscard]] Gesture editing(std::function<void(const Eigen::Vector2d&)> move);
-  [[nodiscard]] Gesture dragMark(int mark, const Eigen::Vector2d& offset);
+  [[nodiscard]] Gesture pressMark(const Eigen::Vector2d& pixel);
+  void placeMark(int mark, const Eigen::Vector2d& pixel);
 
   ImageKind kind_;
+  ImageRenderer renderer_;
 };
 
 }  // namespace repose

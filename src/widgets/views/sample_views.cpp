@@ -151,7 +151,7 @@ QString SampleViews::Parts::promptText() const {
   if (state->tool() == Tool::Erase) return tr("Paint over the depth image. [ and ] change the size of the brush.");
   if (state->tool() == Tool::Marks) {
     if (const std::optional<int> next = state->nextMark()) {
-      return tr("Click to mark: %1. Sides are the person's own. Full stop skips; Shift marks over another.")
+      return tr("Click to mark: %1. Left and right are the person's own. The full stop key skips it.")
           .arg(markName(*next));
     }
     return tr("Drag a mark to move it. Right-click removes it.");

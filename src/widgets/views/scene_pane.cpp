@@ -62,10 +62,9 @@ std::optional<Eigen::Vector3d> ScenePane::placeAt(const Eigen::Vector2d& pixel) 
   return skinAt(scene, view(), pixel).or_else([&] { return bedAt(scene, view(), pixel); });
 }
 
-ViewPane::Gesture ScenePane::press(const Eigen::Vector2d& pixel, Qt::KeyboardModifiers modifiers) {
+ViewPane::Gesture ScenePane::press(const Eigen::Vector2d& pixel) {
   static constexpr double kRadiansPerPoint = 0.008;
   static constexpr double kRightAngle = std::numbers::pi / 2;
-  if (modifiers.testFlag(Qt::ShiftModifier)) return pan(pixel);
   return {[this, start = orbit_, pixel](const Eigen::Vector2d& to) {
     const Eigen::Vector2d turn = (to - pixel) * kRadiansPerPoint / devicePixelRatio();
     setOrbit({start.roll + turn.x(), std::clamp(start.tilt + turn.y(), -kRightAngle, kRightAngle)});

@@ -28,7 +28,7 @@ class ScenePane : public ViewPane {
   [[nodiscard]] bool showsScene() const override { return state().scene() && !unusable_; }
   [[nodiscard]] bool showsMarks() const override { return false; }
   [[nodiscard]] std::optional<Eigen::Vector3d> placeAt(const Eigen::Vector2d& pixel) const override;
-  [[nodiscard]] Gesture press(const Eigen::Vector2d& pixel, Qt::KeyboardModifiers modifiers) override;
+  [[nodiscard]] Gesture press(const Eigen::Vector2d& pixel) override;
   bool redraw(Canvas& panel) override;
   void paintEvent(QPaintEvent* event) override;
 

@@ -1,5 +1,8 @@
 #include "widgets/views/thumbnail_provider.h"
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <QCache>
 #include <QGuiApplication>
 #include <QPalette>
@@ -80,6 +83,9 @@ void ThumbnailProvider::Parts::drawNext() {
   waiting.pop_front();
   drawing = request.key;
   thread.start([this, request] {
+    // The sample on show comes first. Qt's own low priorities do nothing on Linux, and its idle one starves.
+    constexpr int kNiceness = 10;
+    setpriority(PRIO_PROCESS, gettid(), kNiceness);
     QMetaObject::invokeMethod(self, [this, request, image = draw(*session, request)] {
       cache.insert(request.key, new Entry{QPixmap::fromImage(image), request.stamp}, image.sizeInBytes());
       drawing.clear();

@@ -130,7 +130,7 @@ ViewPane::Gesture ViewPane::dragJoint(int joint, const Eigen::Vector2d& pixel) {
               },
           .finish =
               [this, controller] {
-                if (!restingAt_) controller->finishDrag();
+                if (!isClick()) controller->finishDrag();
               },
           .cancel = [controller] { controller->cancelPreview(); }};
 }
@@ -200,11 +200,14 @@ void ViewPane::paintPointer(QPainter& painter) const {
     paintRing(painter, *jointPosition(*joint), 9);
     // Just after a drag, the name would cover the limb that was refitted.
     if (joint != state_->controller().selectedJoint()) paintName(painter, *jointPosition(*joint), jointName(*joint));
-  } else if (const std::optional<int> mark = hoveredMark()) {
-    paintRing(painter, *markPosition(*mark), 10);
+  }
+  const std::optional<int> mark = hoveredMark();
+  if (mark) paintRing(painter, *markPosition(*mark), 10);
+  if (pointer_ && showsMarks() && canUse(Tool::Marks) && state_->nextMark()) {
+    paintName(painter, toPosition(view().unproject(*pointer_, viewport().centre)),
+              tr("Add: %1").arg(markName(*state_->nextMark())));
+  } else if (mark) {
     paintName(painter, *markPosition(*mark), markName(*mark));
-  } else if (pointer_ && showsMarks() && canUse(Tool::Marks) && state_->nextMark()) {
-    paintName(painter, toPosition(view().unproject(*pointer_, viewport().centre)), markName(*state_->nextMark()));
   }
 }
 
@@ -213,17 +216,19 @@ void ViewPane::mousePressEvent(QMouseEvent* event) {
   pointer_ = toPixel(event->position());
   button_ = event->button();
   restingAt_ = event->position();
-  if (button_ != Qt::LeftButton) {
+  if (button_ != Qt::LeftButton || event->modifiers().testFlag(Qt::ShiftModifier)) {
     gesture_ = pan(*pointer_);
   } else if (const std::optional<int> joint = hoveredJoint()) {
     gesture_ = dragJoint(*joint, *pointer_);
   } else {
-    gesture_ = press(*pointer_, event->modifiers());
+    gesture_ = press(*pointer_);
   }
 }
 
 void ViewPane::mouseMoveEvent(QMouseEvent* event) {
   constexpr qreal kTremor = 3;
+  // A menu or a dialog may have taken the release.
+  if (!event->buttons().testFlag(button_)) cancelGesture();
   if (!showsScene()) return;
   pointer_ = toPixel(event->position());
   if (!gesture_) {
@@ -241,7 +246,7 @@ void ViewPane::mouseMoveEvent(QMouseEvent* event) {
 void ViewPane::mouseReleaseEvent(QMouseEvent* event) {
   if (!gesture_ || event->button() != button_) return;
   std::exchange(gesture_, std::nullopt)->finish();
-  if (button_ == Qt::RightButton && restingAt_) removeHovered();
+  if (button_ == Qt::RightButton && isClick()) removeHovered();
   update();
 }
 

@@ -38,7 +38,7 @@ class ViewPane : public QWidget {
   [[nodiscard]] virtual bool showsMarks() const = 0;
   [[nodiscard]] virtual std::optional<Eigen::Vector3d> placeAt(const Eigen::Vector2d& pixel) const = 0;
   /// The left button's work away from any joint.
-  [[nodiscard]] virtual Gesture press(const Eigen::Vector2d& pixel, Qt::KeyboardModifiers modifiers) = 0;
+  [[nodiscard]] virtual Gesture press(const Eigen::Vector2d& pixel) = 0;
   /// Brings `panel` up to date, or starts to. Returns false if it has to be asked again.
   virtual bool redraw(Canvas& panel) = 0;
   /// The brush's radius in pixels of the picture, where the brush can be used.
@@ -47,6 +47,8 @@ class ViewPane : public QWidget {
   [[nodiscard]] ViewState& state() const { return *state_; }
   [[nodiscard]] Frame frame() const;
   [[nodiscard]] bool canUse(Tool tool) const;
+  /// Whether the pointer has stayed where its button went down.
+  [[nodiscard]] bool isClick() const { return restingAt_.has_value(); }
   [[nodiscard]] Gesture pan(const Eigen::Vector2d& pixel);
   void invalidate();
   void showPanel(Canvas panel);
