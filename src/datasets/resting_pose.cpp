@@ -1,5 +1,6 @@
 #include "datasets/resting_pose.h"
 
+#include <cmath>
 #include <numbers>
 #include <random>
 
@@ -117,7 +118,8 @@ Pose laidOnMattress(const BodyModel& model, const Betas& betas, Pose pose) {
   const double weightKn = measureBody(model, betas).massKg * 9.81e-3;
   const Image<float> sinking = sinkingM(vertices, model.faces);
   float dropM = 0;
-  for (float stepM = 0.1F; stepM > 1e-5F; stepM /= 2) {
+  for (int halvings = 0; halvings < 14; ++halvings) {
+    const float stepM = std::ldexp(0.1F, -halvings);
     if ((sinking + dropM + stepM).max(0).sum() * kStiffnessKpaPerM * cellAreaM2 < weightKn) dropM += stepM;
   }
   pose.translation += shift.cast<double>() + Eigen::Vector3d(0, 0, dropM);
