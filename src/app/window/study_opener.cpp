@@ -27,7 +27,7 @@ std::optional<std::filesystem::path> StudyOpener::demoStudyFile() const {
   // Fits belong to one body, so a release with other built-in bodies gets a demo of its own.
   const std::filesystem::path folder = pathOf(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation)) /
                                        std::format("demo-{:.8}", builtInBody(Sex::Female)->fingerprint);
-  const std::filesystem::path file = folder / "Demo.repose";
+  std::filesystem::path file = folder / "Demo.repose";
   if (exists(file) && exists(folder / "dataset")) return file;
   const auto write = [&](const Progress& progress) { writeDemoDataset(folder / "dataset", {}, progress); };
   if (!runWithProgress(parent_, tr("Making the demo's recordings…"), write)) return std::nullopt;
