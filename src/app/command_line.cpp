@@ -4,6 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <charconv>
 #include <print>
+#include <ranges>
 
 #include "body/model_file.h"
 #include "datasets/names.h"

@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <cmath>
 #include <csignal>
 #include <print>
 #include <ranges>
@@ -11,7 +12,7 @@
 namespace repose {
 namespace {
 
-constexpr std::string_view kWipeLine = "\r\033[K";
+constexpr const char* kWipeLine = "\r\033[K";
 
 std::size_t terminalColumns() {
   winsize size{};
@@ -46,7 +47,7 @@ ProgressBar::ProgressBar(std::string label, std::stop_token stop)
       onTerminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressBar::~ProgressBar() {
-  if (onTerminal_) std::fputs(kWipeLine.data(), stderr);
+  if (onTerminal_) std::fputs(kWipeLine, stderr);
 }
 
 void ProgressBar::show(std::size_t done, std::size_t total) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "body/beta_net.h"
 #include "body/model_cache.h"

@@ -4,6 +4,7 @@
 
 #include <list>
 #include <memory>
+#include <utility>
 
 #include "formats/files.h"
 #include "formats/npy.h"

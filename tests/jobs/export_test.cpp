@@ -1,9 +1,11 @@
+#include <Eigen/Geometry>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QTest>
 #include <cstring>
 #include <numbers>
+#include <ranges>
 #include <sstream>
 
 #include "body/model_file.h"

@@ -1,5 +1,6 @@
 #include "jobs/export/coco.h"
 
+#include <Eigen/Geometry>
 #include <nlohmann/json.hpp>
 
 #include "body/face_landmarks.h"

@@ -1,5 +1,6 @@
 #include "jobs/export/measures_table.h"
 
+#include <Eigen/Geometry>
 #include <format>
 #include <numbers>
 
