@@ -128,6 +128,7 @@ class FitJob {
 
   void fitSubjects(const std::vector<SubjectId>& subjects) {
     std::vector<std::vector<SampleId>> work;
+    work.reserve(subjects.size());
     for (const SubjectId& subject : subjects) work.push_back(unfittedOf(subject));
     BatchWriter<Finished> writer([this](const std::vector<Finished>& batch) { commit(batch); });
     std::atomic<std::size_t> next = 0;

@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
-constexpr std::string_view kDieWhileFitting = "--die-while-fitting";
+constexpr const char* kDieWhileFitting = "--die-while-fitting";
 
 PoseId poseOf(int subject, int number) { return {{"danaLab", subject}, number}; }
 
@@ -90,7 +90,7 @@ class FitAndMergeTest : public QObject {
   void aKilledFitResumesToTheSameResultsOnMoreThreads() {
     const fs::path file = create("killed.repose")->file();
     QProcess child;
-    child.start(QCoreApplication::applicationFilePath(), {kDieWhileFitting.data(), file.c_str()});
+    child.start(QCoreApplication::applicationFilePath(), {kDieWhileFitting, file.c_str()});
     QVERIFY(child.waitForFinished(-1));
     QCOMPARE(child.exitStatus(), QProcess::CrashExit);
     const auto study = Study::open(file, Access::Write);
@@ -258,7 +258,7 @@ class FitAndMergeTest : public QObject {
 };
 
 int main(int argc, char** argv) {
-  if (argc == 3 && argv[1] == kDieWhileFitting) {
+  if (argc == 3 && std::string_view(argv[1]) == kDieWhileFitting) {
     runFit(*Study::open(argv[2], Access::Write), with([](auto& o) { o.onCommitted = [](auto&) { raise(SIGKILL); }; }));
     return 0;
   }
