@@ -183,7 +183,10 @@ class StudyTest : public QObject {
       close(ends[1]);
       int acknowledged = 0;
       QVERIFY(read(ends[0], &acknowledged, sizeof acknowledged) > 0);
-      std::this_thread::sleep_for(std::chrono::microseconds(random() % 5000));
+      // Times one commit, so that the kill lands anywhere in the next two however slow the disk is.
+      const auto start = std::chrono::steady_clock::now();
+      QVERIFY(read(ends[0], &acknowledged, sizeof acknowledged) > 0);
+      std::this_thread::sleep_for((std::chrono::steady_clock::now() - start) * (random() % 200) / 100);
       kill(child, SIGKILL);
       QVERIFY(!succeeds(child));
       while (read(ends[0], &acknowledged, sizeof acknowledged) > 0) {
@@ -192,12 +195,13 @@ class StudyTest : public QObject {
       interruptedCommits += fs::exists(file().string() + "-journal") ? 1 : 0;
 
       const auto study = Study::open(file(), round % 2 == 0 ? Access::Read : Access::Write);
-      const int held = std::max(0, static_cast<int>(study->summaries().size()) - 1);
+      const int held = static_cast<int>(study->summaries().size()) - 1;
       QVERIFY(held == acknowledged || held == acknowledged + 1);
       for (; next <= held; ++next) QVERIFY(study->record(poseNumber(next)) == fullRecord(next));
-      QVERIFY(held == 0 || study->record(poseNumber(-1)) == fullRecord(held));
+      QVERIFY(study->record(poseNumber(-1)) == fullRecord(held));
     }
-    QVERIFY(next > 1 && interruptedCommits > 0);
+    QCOMPARE_GT(next, 200);
+    QCOMPARE_GT(interruptedCommits, 0);
     QCOMPARE(Database(file()).integer("SELECT count(*) FROM pragma_integrity_check WHERE integrity_check != 'ok'"), 0);
     QCOMPARE(Database(file()).integer("SELECT count(*) FROM steps"), next - 1);
   }
