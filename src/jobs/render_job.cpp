@@ -1,6 +1,7 @@
 #include "jobs/render_job.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/parallel.h"
 #include "datasets/names.h"

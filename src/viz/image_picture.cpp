@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "body/rasterizer.h"
 #include "fitting/depth_cloud.h"

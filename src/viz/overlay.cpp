@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include "body/rasterizer.h"
 #include "viz/picking.h"

@@ -1,5 +1,6 @@
 #include "viz/scene.h"
 
+#include <Eigen/Geometry>
 #include <algorithm>
 
 namespace repose {

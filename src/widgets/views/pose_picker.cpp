@@ -1,5 +1,6 @@
 #include "widgets/views/pose_picker.h"
 
+#include <QCoreApplication>
 #include <QDialog>
 #include <QDialogButtonBox>
 #include <QLabel>
