@@ -10,10 +10,11 @@ dependencies:
   - ccache
   - mold
   - clang-tools=22
+  - clang-22  # the headers that clang-tidy needs
   - qt6-main=6.11
   - vtk=9.6
   - ceres-solver=2.2=cpu*
-  - libopencv=4.13
+  - libpng
   - eigen=5.0
   - libmatio
   - libzip

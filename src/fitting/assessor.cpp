@@ -1,41 +1,62 @@
 #include "fitting/assessor.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "fitting/diagnosis.h"
 
 namespace repose::fitting {
+namespace {
 
-Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
-                      const RivalMargins& margins) {
-  const auto problem = bodyProblem(scene, person, kMedium);
-  const auto signs = diagnose(scene, *problem, pose).limbs;
-  if (getenv("FEAT")) {
-    printf("F");
-    for (int l = 0; l < 6; ++l)
-      printf(" %.1f %.1f %.2f %.4f %.2f %.1f", signs[l].unexplainedCm2, signs[l].intrudingCm2, signs[l].markMiss,
-             signs[l].spreadM, signs[l].seenShare, std::min(margins[l], 99.0));
-    printf(" %.1f %.4f %.4f\n", problem->costs()[Term::PosePrior], scene.setup.depthNoiseM,
-           scene.setup.usualDisagreementCm2);
-  }
-  const BodyState& body = problem->body();
-  Assessment assessment;
-  assessment.costs = problem->costs();
+/// The chance that a joint of the limb is more than 100 mm off: a logistic regression on fits of roughened generated
+/// recordings, made as docs/fitting.md says.
+double riskOf(Limb limb, const LimbSigns& signs, double rivalry, double priorCost, const Setup& setup) {
+  const bool isArm = limb == Limb::LeftArm || limb == Limb::RightArm;
+  const double logOdds = -11.85 + 1.93 * std::log1p(signs.unexplainedCm2 / setup.toleratedPerLimbCm2()) +
+                         1.18 * std::log1p(signs.intrudingCm2 / 30) + 0.62 * std::min(signs.markMiss, 4.0) +
+                         0.35 * std::log(signs.spreadM / 0.01) - 2.61 * std::min(signs.seenShare, 0.25) +
+                         6.59 * rivalry + 0.118 * priorCost + (isArm ? 0.68 : 0);
+  return std::isnan(logOdds) ? 1 : 1 / (1 + std::exp(-logOdds));
+}
 
-  double markSum = 0;
+/// From the model's own joints, as published, and not from where the fitter has learned that people mark them.
+std::optional<double> markErrorMm(const Scene& scene, const BodyState& body) {
+  if (scene.markCount() == 0) return std::nullopt;
+  double sum = 0;
   for (int m = 0; m < kMarkCount; ++m) {
     const int anchor = m == mark::HeadTop ? markAnchor(m) : jointAnchor(kMarkJoint[m]);
-    if (scene.keypoints[m]) markSum += missBy(*scene.keypoints[m], body.position(anchor)).norm();
+    if (scene.keypoints[m]) sum += missBy(*scene.keypoints[m], body.position(anchor)).norm();
   }
-  if (scene.markCount() > 0) assessment.markErrorMm = 1000 * markSum / scene.markCount();
-  const auto depth = problem->residualsOf(Term::Depth);
-  double depthSum = 0;
-  for (const PointResidual& residual : depth) depthSum += std::abs(residual.value);
-  if (!depth.empty()) assessment.depthErrorMm = 1000 * depthSum / static_cast<double>(depth.size());
+  return 1000 * sum / scene.markCount();
+}
 
-  const auto closest = std::ranges::min_element(margins);
-  assessment.quality = 1 / (1 + std::exp(-*closest / 4));
-  if (assessment.quality < 0.9) assessment.doubtfulLimb = static_cast<Limb>(closest - margins.begin());
+std::optional<double> meanDistanceMm(std::span<const PointResidual> residuals) {
+  if (residuals.empty()) return std::nullopt;
+  double sum = 0;
+  for (const PointResidual& residual : residuals) sum += std::abs(residual.value);
+  return 1000 * sum / static_cast<double>(residuals.size());
+}
+
+}  // namespace
+
+Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose, const Rivalries& rivalries) {
+  constexpr double kRiskWorthALook = 0.05;
+  const auto problem = bodyProblem(scene, person, kFine);
+  const Diagnosis diagnosis = diagnose(scene, *problem, pose);
+  Assessment assessment{.quality = 1,
+                        .doubtfulLimb = std::nullopt,
+                        .markErrorMm = markErrorMm(scene, problem->body()),
+                        .depthErrorMm = meanDistanceMm(problem->residualsOf(Term::Depth)),
+                        .costs = problem->costs()};
+  double greatestRisk = kRiskWorthALook;
+  for (int i = 0; i < kLimbCount; ++i) {
+    const auto limb = static_cast<Limb>(i);
+    const double risk = riskOf(limb, diagnosis[limb], rivalries[i], assessment.costs[Term::PosePrior], scene.setup);
+    assessment.quality *= 1 - risk;
+    if (risk <= greatestRisk) continue;
+    greatestRisk = risk;
+    assessment.doubtfulLimb = limb;
+  }
   return assessment;
 }
 

@@ -6,6 +6,6 @@
 namespace repose::fitting {
 
 [[nodiscard]] Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose,
-                                    const RivalMargins& margins);
+                                    const Rivalries& rivalries);
 
 }  // namespace repose::fitting

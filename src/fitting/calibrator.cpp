@@ -13,9 +13,9 @@ namespace repose::fitting {
 namespace {
 
 /// More poses change the shape by less than the fits' own error.
-const std::size_t kMostPoses = TUNE(CP, 12);
+constexpr std::size_t kMostPoses = 12;
 /// Clothes and the model's faults are the same in every pose, so together the poses count for no more than this many.
-const double kIndependentPoses = TUNE(CI, 4);
+constexpr double kIndependentPoses = 6;
 constexpr double kSpreadPerMedianDistance = 1.4826;
 
 double median(std::vector<float> values, double ifEmpty) {
@@ -112,7 +112,7 @@ void learnUsualDisagreement(const std::vector<Witness>& witnesses, Setup& setup)
 
 void learnMat(std::vector<Witness>& witnesses, Setup& setup) {
   // Flesh flattens on a mattress and the model does not, so a mat is never trusted further than this.
-  const double kLeastNoiseM = TUNE(MATN, 0.003);
+  constexpr double kLeastNoiseM = 0.003;
   std::vector<MatAlignment> alignments;
   for (const Witness& witness : witnesses) {
     if (witness.mat) alignments.push_back(*witness.mat);

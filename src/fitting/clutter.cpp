@@ -5,8 +5,6 @@
 #include <limits>
 #include <vector>
 
-#include "fitting/tune.h"
-
 namespace repose::fitting {
 namespace {
 
@@ -27,7 +25,8 @@ struct Capsule {
   }
 };
 
-/// The trunk and the thighs, which can be as flat as a pillow. Nothing if the marks do not show the trunk.
+/// The trunk, the thighs and the side of the head, which can be as flat as a pillow. Nothing if the marks do not show
+/// the trunk.
 std::vector<Capsule> broadParts(const Marks& marks, float pitchM) {
   const auto middle = [&](int left) -> std::optional<Eigen::Vector2f> {
     const auto& right = marks[kMarkMirror[left]];
@@ -40,6 +39,10 @@ std::vector<Capsule> broadParts(const Marks& marks, float pitchM) {
   std::vector<Capsule> parts{{*hips, *hips + 0.8F * (*shoulders - *hips), 0.2F / pitchM}};
   for (const int knee : {mark::LeftKnee, mark::RightKnee}) {
     if (marks[knee]) parts.push_back({*hips, *marks[knee], 0.13F / pitchM});
+  }
+  if (marks[mark::HeadTop]) {
+    const Eigen::Vector2f toCrown = *marks[mark::HeadTop] - marks[mark::Neck].value_or(*shoulders);
+    parts.push_back({*marks[mark::HeadTop] - 0.7F * toCrown, *marks[mark::HeadTop] - 0.4F * toCrown, 0.09F / pitchM});
   }
   return parts;
 }
@@ -59,9 +62,9 @@ Image<float> averaged(const Image<float>& heightM, const Image<bool>& isRaised, 
 }
 
 bool isFlat(const Image<float>& cells, int row, int column, float cellM) {
-  const float kTightestCurvature = TUNE(CURV, 9);
+  constexpr float kTightestCurvature = 9;
   constexpr float kSteepestSlope = 0.7F;
-  const float kHighestM = TUNE(CH, 0.18F);
+  constexpr float kHighestM = 0.18F;
   if (!(cells(row, column) < kHighestM)) return false;
   return std::ranges::all_of(std::array<Eigen::Vector2i, 4>{{{2, 0}, {0, 2}, {2, 2}, {2, -2}}}, [&](const auto& step) {
     const float before = cells(row - step.y(), column - step.x());
@@ -75,8 +78,8 @@ bool isFlat(const Image<float>& cells, int row, int column, float cellM) {
 }  // namespace
 
 Image<bool> findClutter(const Image<float>& heightM, const Image<bool>& isRaised, float pitchM, const Marks& marks) {
-  const float kRimM = TUNE(RIM, 0.14F);
-  const float kLargestRiseM = TUNE(RISE, 0.005F);
+  constexpr float kRimM = 0.14F;
+  constexpr float kLargestRiseM = 0.005F;
   constexpr float kLargestFallM = 0.035F;
   Image<bool> clutter = Image<bool>::Constant(heightM.rows(), heightM.cols(), false);
   const std::vector<Capsule> person = broadParts(marks, pitchM);

@@ -30,7 +30,7 @@ Diagnosis diagnose(const Scene& scene, PoseProblem& problem, const Parameters& p
 
   std::vector<bool> isSeen(body.anchorCount());
   for (const Term term : {Term::Depth, Term::FreeSpace, Term::Mat}) {
-    const double wellOffM = 0.008 + 2.5 * (term == Term::Mat ? scene.setup.matNoiseM : scene.setup.depthNoiseM);
+    const double wellOffM = 0.006 + 2.5 * (term == Term::Mat ? scene.setup.matNoiseM : scene.setup.depthNoiseM);
     for (const PointResidual& residual : problem.residualsOf(term)) {
       const bool isPoint = !residual.lever.isZero();
       if (std::abs(residual.value) > wellOffM) {

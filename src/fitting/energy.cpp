@@ -13,31 +13,35 @@ namespace repose::fitting {
 namespace {
 
 // Neighbouring pixels err together, so a square metre counts as this many independent measurements.
-const float kDepthSamplesPerM2 = TUNE(WD, 800);
-const float kMatSamplesPerM2 = TUNE(WM, 500);
+constexpr float kDepthSamplesPerM2 = 1000;
+constexpr float kMatSamplesPerM2 = 600;
 /// Both sides of a limb intrude on free space, so each counts for less than a point does.
-const float kFreeSpaceShare = TUNE(WF, 0.5F);
+constexpr float kFreeSpaceShare = 0.35F;
+
+constexpr float kScalePerNoise = 2.5F;
+/// The prior's poses are those of few people, and were themselves fitted.
+constexpr double kPriorTrust = 0.6;
 
 float weightOf(const Scene& scene, Term term) { return static_cast<float>(scene.weights[term]); }
 
 void addSkeletonTerms(PoseProblem& problem, const Scene& scene, double markNoiseM, MarkSides sides, float pinSlackM) {
   problem.add<KeypointTerm>(Term::Keypoints, scene.keypoints, markNoiseM, weightOf(scene, Term::Keypoints), sides);
   problem.add<PinTerm>(Term::Pins, scene.pins, pinSlackM, weightOf(scene, Term::Pins));
-  problem.add<PosePriorTerm>(Term::PosePrior, scene.weights[Term::PosePrior] * TUNE(WP, 1));
+  problem.add<PosePriorTerm>(Term::PosePrior, scene.weights[Term::PosePrior] * kPriorTrust);
   problem.add<JointLimitTerm>(Term::JointLimits, scene.weights[Term::JointLimits]);
-  problem.add<BedTerm>(Term::Bed, scene.bed, weightOf(scene, Term::Bed) * TUNE(WB, 1));
+  problem.add<BedTerm>(Term::Bed, scene.bed, weightOf(scene, Term::Bed));
   problem.add<SelfPenetrationTerm>(Term::SelfPenetration, problem.body().person().rig, problem.scope(),
-                                   weightOf(scene, Term::SelfPenetration) * TUNE(WS, 1));
+                                   weightOf(scene, Term::SelfPenetration));
 }
 
 std::vector<SurfaceTerm*> addAllTerms(PoseProblem& problem, const Scene& scene, const Detail& detail) {
   addSkeletonTerms(problem, scene, scene.setup.markNoiseM, MarkSides::Either, detail.pinSlackM);
   std::vector<SurfaceTerm*> surfaces;
   const auto addView = [&](const SurfaceView& view, double noiseM, float samplesPerM2, Term surface, Term freeSpace) {
-    const float scale = std::hypot(TUNE(NS, 2.5F) * static_cast<float>(noiseM), detail.blurM);
+    const float scale = std::hypot(kScalePerNoise * static_cast<float>(noiseM), detail.blurM);
     const CauchyLoss loss{samplesPerM2 * weightOf(scene, surface), scale};
     surfaces.push_back(&problem.add<SurfaceTerm>(surface, view, detail.pointSpacingM, loss));
-    problem.add<FreeSpaceTerm>(freeSpace, view, TUNE(TOL, 0.5F) * view.pitchM() + static_cast<float>(noiseM),
+    problem.add<FreeSpaceTerm>(freeSpace, view, 0.5F * view.pitchM() + static_cast<float>(noiseM),
                                CauchyLoss{kFreeSpaceShare * samplesPerM2 * weightOf(scene, freeSpace), scale});
   };
   if (scene.camera) addView(*scene.camera, scene.setup.depthNoiseM, kDepthSamplesPerM2, Term::Depth, Term::FreeSpace);
@@ -51,10 +55,9 @@ std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& p
                                           const Parameters& placed) {
   constexpr double kHeightSpreadM = 0.03;
   auto problem = std::make_unique<PoseProblem>(person, Scope::largeJoints(), 0);
-  addSkeletonTerms(*problem, scene, std::hypot(scene.setup.markNoiseM, TUNE(MKB, 0.02)), sides, kCoarse.pinSlackM);
+  addSkeletonTerms(*problem, scene, std::hypot(scene.setup.markNoiseM, 0.01), sides, kCoarse.pinSlackM);
   if (scene.camera)
-    problem->add<MarkDepthTerm>(Term::Depth, scene.keypoints, *scene.camera, sides,
-                                TUNE(WZ, 1) * weightOf(scene, Term::Depth));
+    problem->add<MarkDepthTerm>(Term::Depth, scene.keypoints, *scene.camera, sides, weightOf(scene, Term::Depth));
   problem->add<StillnessTerm>(Term::Bed, placed, Parameters::Unit(2) / (kHeightSpreadM * kHeightSpreadM));
   return problem;
 }

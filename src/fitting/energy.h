@@ -15,10 +15,10 @@ struct Detail {
   float blurM = 0;  ///< Widens the robust losses beyond the sensors' noise.
   float pinSlackM = 0;
 };
-#include "fitting/tune.h"
-inline const Detail kCoarse{(int)TUNE(CN, 500), TUNE(CS, 0.045F), TUNE(CB, 0.025F), 0.02F};
-inline const Detail kMedium{(int)TUNE(MN, 1000), TUNE(MS, 0.03F), TUNE(MB, 0.01F), 0.008F};
-inline const Detail kFine{Rig::kMostSkinAnchors, TUNE(FS, 0.018F), 0, 0.002F};
+
+inline constexpr Detail kCoarse{.skinCount = 500, .pointSpacingM = 0.045F, .blurM = 0.025F, .pinSlackM = 0.02F};
+inline constexpr Detail kMedium{.skinCount = 1200, .pointSpacingM = 0.026F, .blurM = 0.01F, .pinSlackM = 0.008F};
+inline constexpr Detail kFine{.skinCount = Rig::kMostSkinAnchors, .pointSpacingM = 0.018F, .pinSlackM = 0.002F};
 
 /// Marks, pins and the prior alone, with the pelvis held at the height of `placed`.
 [[nodiscard]] std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& person, MarkSides sides,

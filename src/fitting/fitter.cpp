@@ -32,7 +32,7 @@ struct Task {
   [[nodiscard]] Parameters parameters(const Pose& pose) const { return toParameters(pose, person.restJoints.col(0)); }
 
   [[nodiscard]] Assessment assess(const Parameters& pose) const {
-    return assessPose(scene, person, pose, search.rivalMargins(pose));
+    return assessPose(scene, person, pose, search.rivalries(pose));
   }
 
   /// Stays in the minimum that `start` is in.
@@ -44,7 +44,7 @@ struct Task {
   [[nodiscard]] Fit searchFrom(std::span<const Start> starts) {
     const Mended found = search.find(starts);
     const Parameters pose = search.polish(found.pose);
-    return {limitedPose(pose, person), assessPose(scene, person, pose, found.margins)};
+    return {limitedPose(pose, person), assessPose(scene, person, pose, found.rivalries)};
   }
 
   Scene scene;

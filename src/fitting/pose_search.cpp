@@ -12,10 +12,14 @@ namespace {
 constexpr double kSamePoseM = 0.06;
 /// A fit with a joint this far off needs a reviewer.
 constexpr double kClearlyDifferentM = 0.1;
-constexpr double kNoRival = std::numeric_limits<double>::infinity();
+constexpr double kAnyMargin = std::numeric_limits<double>::infinity();
 
-const Breadth kUsualBodyBreadth{(size_t)TUNE(B1, 3), (size_t)TUNE(B2, 2)};
-const Breadth kUsualLimbBreadth{(size_t)TUNE(LB1, 10), (size_t)TUNE(LB2, 4)};
+/// A search only has to tell minima apart, so its solves stop at a larger gain than the last one does.
+constexpr double kSearchGain = 0.5;
+constexpr int kMostRivalBodies = 3;
+constexpr Detail kLimbSearch{.skinCount = 500, .pointSpacingM = 0.04F, .blurM = 0.03F, .pinSlackM = 0.02F};
+constexpr Breadth kUsualBodyBreadth{3, 2};
+constexpr Breadth kUsualLimbBreadth{8, 3};
 
 double largestDistance(const JointVectors& first, const JointVectors& second) {
   return std::sqrt((first - second).colwise().squaredNorm().maxCoeff());
@@ -23,7 +27,7 @@ double largestDistance(const JointVectors& first, const JointVectors& second) {
 
 /// Keeps the best `count` that differ from each other and are within `margin` of the very best.
 void keepBest(const PoseSearch& search, std::vector<Candidate>& candidates, std::size_t count,
-              double margin = kNoRival) {
+              double margin = kAnyMargin) {
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   std::vector<Candidate> kept;
   std::vector<JointVectors> keptJoints;
@@ -39,7 +43,7 @@ void keepBest(const PoseSearch& search, std::vector<Candidate>& candidates, std:
 }
 
 void solveEach(PoseProblem& problem, std::vector<Candidate>& candidates, int steps) {
-  for (Candidate& candidate : candidates) candidate = problem.solve(candidate.pose, {steps, TUNE(LG, 0.5)});
+  for (Candidate& candidate : candidates) candidate = problem.solve(candidate.pose, {steps, kSearchGain});
 }
 
 }  // namespace
@@ -55,96 +59,101 @@ double PoseSearch::separationM(const Parameters& first, const Parameters& second
 std::vector<Candidate> PoseSearch::fromStarts(std::span<const Start> starts, Breadth breadth) const {
   const auto problem = bodyProblem(scene_, person_, kCoarse);
   std::vector<Candidate> candidates;
-  for (const Start& start : starts.first(std::min<std::size_t>(starts.size(), TUNE(EXTRA, 2) * breadth.first))) {
+  for (const Start& start : starts.first(std::min<std::size_t>(starts.size(), 2 * breadth.first))) {
     const auto marks = marksProblem(scene_, person_, start.sides, start.pose);
-    candidates.push_back(problem->evaluate(marks->solve(start.pose, {(int)TUNE(S0, 8), TUNE(G0, 1)}).pose));
+    candidates.push_back(problem->evaluate(marks->solve(start.pose, {8, 1}).pose));
   }
   keepBest(*this, candidates, breadth.first);
-  solveEach(*problem, candidates, TUNE(S1, 4));
-  keepBest(*this, candidates, breadth.second, TUNE(M1, 20) * breadth.second);
-  solveEach(*problem, candidates, TUNE(S2, 8));
+  solveEach(*problem, candidates, 4);
+  keepBest(*this, candidates, breadth.second, 20 * breadth.second);
+  solveEach(*problem, candidates, 8);
   keepBest(*this, candidates, breadth.second);
   return candidates;
 }
 
 std::vector<Candidate> PoseSearch::placingsOf(Limb limb, const Parameters& pose, Breadth breadth) const {
-  const auto coarse =
-      limbProblem(scene_, person_, Detail{(int)TUNE(LN, 500), TUNE(LS, 0.04F), TUNE(LB, 0.03F), 0.02F}, limb, pose);
+  const auto coarse = limbProblem(scene_, person_, kLimbSearch, limb, pose);
   std::ignore = coarse->evaluate(pose);
   std::vector<Candidate> candidates;
   for (const Parameters& typical : PosePrior::resting().typicalLimbs[static_cast<int>(limb)]) {
     candidates.push_back(coarse->evaluateNearby(withLimb(pose, limb, typical)));
   }
   keepBest(*this, candidates, breadth.first);
-  solveEach(*coarse, candidates, TUNE(L1, 4));
-  keepBest(*this, candidates, breadth.second, TUNE(M2, 10) * breadth.second);
+  solveEach(*coarse, candidates, 4);
+  keepBest(*this, candidates, breadth.second, 10 * breadth.second);
   candidates.push_back({pose});
-  solveEach(*limbProblem(scene_, person_, kMedium, limb, pose), candidates, TUNE(L2, 8));
+  if (limb == Limb::LeftArm || limb == Limb::RightArm) {
+    // A hand is too small for the coarse problem to choose between its ways of bending.
+    for (const double bend : {-0.6, 0.6}) {
+      Parameters bent = pose;
+      bent.segment<3>(firstParameterOf(Scope::of(limb).joints.back())) << 0, 0, bend;
+      candidates.push_back({bent});
+    }
+  }
+  solveEach(*limbProblem(scene_, person_, kMedium, limb, pose), candidates, 8);
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);
   return candidates;
 }
 
 bool PoseSearch::isInDoubt(const LimbSigns& signs) const {
-  return signs.disagreementCm2() > TUNE(D1, 20) + TUNE(D2, 0.2) * scene_.setup.usualDisagreementCm2 ||
-         signs.markMiss > TUNE(D3, 4) || signs.spreadM > TUNE(D4, 0.022) || signs.seenShare < TUNE(D5, 0.15);
+  constexpr double kLargestMarkMiss = 4;
+  constexpr double kLargestSpreadM = 0.018;
+  constexpr double kLeastSeenShare = 0.14;
+  return signs.disagreementCm2() > scene_.setup.toleratedPerLimbCm2() || signs.markMiss > kLargestMarkMiss ||
+         signs.spreadM > kLargestSpreadM || signs.seenShare < kLeastSeenShare;
 }
 
-double PoseSearch::marginOver(const Candidate& held, std::span<const Candidate> rivals) const {
-  const auto rival = std::ranges::find_if(
-      rivals, [&](const Candidate& other) { return separationM(held.pose, other.pose) > kClearlyDifferentM; });
-  return rival == rivals.end() ? kNoRival : rival->cost - held.cost;
+double PoseSearch::rivalryOf(const Candidate& held, std::span<const Candidate> rivals) const {
+  // The costs count correlated points as independent, so a margin means much less than its size suggests.
+  constexpr double kTellingMargin = 10;
+  double rivalry = 0;
+  for (const Candidate& rival : rivals) {
+    const double difference = std::min(separationM(held.pose, rival.pose) / (1.3 * kClearlyDifferentM), 1.0);
+    rivalry = std::max(rivalry, difference * std::exp(-std::max(rival.cost - held.cost, 0.0) / kTellingMargin));
+  }
+  return rivalry;
 }
 
 Mended PoseSearch::retryLimbs(const Parameters& pose) const {
   const auto problem = bodyProblem(scene_, person_, kMedium);
   Mended result{pose, diagnose(scene_, *problem, pose), {}};
-  result.margins.fill(kNoRival);
   // A limb that moves can free the points that another needs, so that one gets a second turn.
-  for (int round = 0; round < TUNE(PASSES, 2); ++round) {
+  for (int round = 0; round < 2; ++round) {
     const Parameters before = result.pose;
     for (const Limb limb : kArmsAndLegs) {
       if (!isInDoubt(result.diagnosis[limb])) continue;
       const std::vector<Candidate> placings = placingsOf(limb, result.pose, kUsualLimbBreadth);
       result.pose = placings.front().pose;
-      result.margins[static_cast<int>(limb)] = marginOver(placings.front(), placings);
+      result.rivalries[static_cast<int>(limb)] = rivalryOf(placings.front(), placings);
     }
     if (separationM(before, result.pose) < kSamePoseM) break;
-    result.pose = problem->solve(result.pose, {(int)TUNE(S3, 6), TUNE(LG, 0.5)}).pose;
+    result.pose = problem->solve(result.pose, {6, kSearchGain}).pose;
     result.diagnosis = diagnose(scene_, *problem, result.pose);
   }
   return result;
 }
 
-RivalMargins PoseSearch::rivalMargins(const Parameters& pose) const {
+Rivalries PoseSearch::rivalries(const Parameters& pose) const {
   const Diagnosis diagnosis = diagnose(scene_, *bodyProblem(scene_, person_, kMedium), pose);
-  RivalMargins margins;
-  margins.fill(kNoRival);
+  Rivalries result{};
   for (const Limb limb : kArmsAndLegs) {
     if (!isInDoubt(diagnosis[limb])) continue;
-    margins[static_cast<int>(limb)] = marginOver(limbProblem(scene_, person_, kMedium, limb, pose)->evaluate(pose),
-                                                 placingsOf(limb, pose, kUsualLimbBreadth));
+    result[static_cast<int>(limb)] = rivalryOf(limbProblem(scene_, person_, kMedium, limb, pose)->evaluate(pose),
+                                               placingsOf(limb, pose, kUsualLimbBreadth));
   }
-  return margins;
+  return result;
 }
 
 Mended PoseSearch::find(std::span<const Start> starts) {
-  const Parameters first = settle(fromStarts(starts, kUsualBodyBreadth).front().pose, kMedium, TUNE(S6, 4));
+  const Parameters first = settle(fromStarts(starts, kUsualBodyBreadth).front().pose, kMedium, 4);
   scaleMatTo(first);
   Mended best = retryLimbs(first);
-  const auto isAcceptable = [&] {
-    return best.diagnosis.disagreementCm2() < TUNE(E1, 150) + TUNE(E2, 1.5) * scene_.setup.usualDisagreementCm2;
-  };
-  if (getenv("DBG")) {
-    printf("D %.0f %.0f", best.diagnosis.disagreementCm2(), scene_.setup.usualDisagreementCm2);
-    for (auto& s : best.diagnosis.limbs)
-      printf(" %.1f %.1f %.2f %.4f %.2f", s.unexplainedCm2, s.intrudingCm2, s.markMiss, s.spreadM, s.seenShare);
-    puts("");
-  }
+  const auto isAcceptable = [&] { return best.diagnosis.disagreementCm2() < scene_.setup.toleratedInAllCm2(); };
   if (isAcceptable()) return best;
-  int tries = TUNE(E3, 3);
+  int tries = kMostRivalBodies;
   for (const Candidate& other : fromStarts(starts, kWideBreadth)) {
     if (separationM(other.pose, first) < kClearlyDifferentM) continue;
-    const Mended rival = retryLimbs(settle(other.pose, kMedium, TUNE(S6, 4)));
+    const Mended rival = retryLimbs(settle(other.pose, kMedium, 4));
     if (rival.diagnosis.cost < best.diagnosis.cost) best = rival;
     if (isAcceptable() || --tries == 0) break;
   }
@@ -158,7 +167,7 @@ Parameters PoseSearch::solveLimb(Limb limb, const Parameters& start) const {
 Parameters PoseSearch::settle(const Parameters& start, const Detail& detail, int steps) const {
   const auto problem = bodyProblem(scene_, person_, detail);
   if (detail.blurM == 0) problem->body().bulgeAs(start);
-  return problem->solve(start, {steps, TUNE(FG, 0.2)}).pose;
+  return problem->solve(start, {steps, 0.2}).pose;
 }
 
 void PoseSearch::scaleMatTo(const Parameters& pose) {
@@ -169,9 +178,9 @@ void PoseSearch::scaleMatTo(const Parameters& pose) {
 }
 
 Parameters PoseSearch::polish(const Parameters& start) {
-  const Parameters pose = settle(start, kMedium, TUNE(S4, 4));
+  const Parameters pose = settle(start, kMedium, 4);
   scaleMatTo(pose);
-  return settle(pose, kFine, TUNE(S5, 10));
+  return settle(pose, kFine, 10);
 }
 
 }  // namespace repose::fitting

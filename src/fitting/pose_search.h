@@ -18,14 +18,14 @@ struct Breadth {
 
 inline constexpr Breadth kWideBreadth{16, 8};
 
-/// For each limb, how much more its best clearly different placing costs. Infinite where none was found.
-using RivalMargins = std::array<double, kLimbCount>;
+/// For each limb, from 0 to 1: how nearly as well a clearly different placing of it fits.
+using Rivalries = std::array<double, kLimbCount>;
 
 /// A pose whose limbs have been retried.
 struct Mended {
   Parameters pose;
   Diagnosis diagnosis;
-  RivalMargins margins;
+  Rivalries rivalries;
 };
 
 /// The ways of looking for one person's pose in one scene.
@@ -40,7 +40,7 @@ class PoseSearch {
   /// Searches afresh for each limb that disagrees with the data or that the data say little about.
   [[nodiscard]] Mended retryLimbs(const Parameters& pose) const;
   /// The same search, only to learn how the limbs of `pose` compare with other placings.
-  [[nodiscard]] RivalMargins rivalMargins(const Parameters& pose) const;
+  [[nodiscard]] Rivalries rivalries(const Parameters& pose) const;
   /// The whole search: a few starts, then the limbs, then many more starts if the fit still disagrees with the data.
   [[nodiscard]] Mended find(std::span<const Start> starts);
   [[nodiscard]] Parameters solveLimb(Limb limb, const Parameters& start) const;
@@ -56,7 +56,7 @@ class PoseSearch {
 
  private:
   [[nodiscard]] bool isInDoubt(const LimbSigns& signs) const;
-  [[nodiscard]] double marginOver(const Candidate& held, std::span<const Candidate> rivals) const;
+  [[nodiscard]] double rivalryOf(const Candidate& held, std::span<const Candidate> rivals) const;
 
   Scene& scene_;
   const ShapedRig& person_;

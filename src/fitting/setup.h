@@ -17,6 +17,9 @@ struct Setup {
   /// How much of a good fit disagrees with the data, from clothes and the like. Only more than this is a warning.
   double usualDisagreementCm2 = 100;
 
+  [[nodiscard]] double toleratedPerLimbCm2() const { return 30 + 0.2 * usualDisagreementCm2; }
+  [[nodiscard]] double toleratedInAllCm2() const { return 400 + 1.5 * usualDisagreementCm2; }
+
   [[nodiscard]] Eigen::VectorXd packed() const;
   /// The defaults for an empty vector.
   static Setup unpacked(const Eigen::VectorXd& values);

@@ -6,8 +6,6 @@
 #include <cmath>
 #include <limits>
 
-#include "fitting/tune.h"
-
 namespace repose::fitting {
 namespace {
 
@@ -63,7 +61,7 @@ double minimise(Objective& objective, Eigen::VectorXd& point, const SolveOptions
   ceres::TinySolver<SquareRootProblem, Eigen::LLT<Eigen::MatrixXd>> solver;
   solver.options.max_num_iterations = options.steps + 1;
   solver.options.function_tolerance = 2 * options.leastGain;
-  solver.options.initial_trust_region_radius = TUNE(TR, 1e3);
+  solver.options.initial_trust_region_radius = 200;
   const SquareRootProblem problem(objective, static_cast<int>(point.size()));
   return solver.Solve(problem, &point).final_cost - SquareRootProblem::kHeadroom;
 }

@@ -78,8 +78,7 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
   std::vector<Match> matches;
   for (int m = 0; m < kMarkCount; ++m) {
     if (!scene.keypoints[m]) continue;
-    const Eigen::Vector4d at =
-        body.position(markAnchor(sides == MarkSides::Exchanged ? kMarkMirror[m] : m)).cast<double>();
+    const Eigen::Vector4d at = body.position(markAnchor(markUnder(sides, m))).cast<double>();
     matches.push_back({at.head<2>(), scene.keypoints[m]->ray * (pelvisZ + at.z()), spreadOf(m)});
   }
   for (const Pin& pin : scene.pins) {
@@ -96,14 +95,15 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
 }
 
 std::vector<Start> typicalStarts(const Scene& scene, const ShapedRig& person, std::optional<Posture> posture) {
-  const double kExchangedCost = TUNE(EX, 6);
-  const double kProneCost = 3;
+  constexpr double kExchangedCost = 10;
+  constexpr double kProneCost = 3;
   std::vector<Start> starts;
   for (const PosePrior::Component& component : PosePrior::resting().components) {
     if (posture && component.posture != *posture) continue;
-    for (const MarkSides sides : {MarkSides::AsGiven, MarkSides::Exchanged}) {
+    for (const MarkSides sides :
+         {MarkSides::AsGiven, MarkSides::LegsExchanged, MarkSides::ArmsExchanged, MarkSides::Exchanged}) {
       starts.push_back(placeOnPerson(scene, person, component.mean, sides));
-      if (sides == MarkSides::Exchanged) starts.back().cost += kExchangedCost;
+      if (sides != MarkSides::AsGiven) starts.back().cost += kExchangedCost;
       if (component.posture == Posture::Prone) starts.back().cost += kProneCost;
     }
   }

@@ -212,10 +212,14 @@ std::optional<Eigen::Vector4f> SurfaceView::searchWayOut(const Eigen::Vector4f& 
     if (sideways + gap * gap >= least) continue;
     least = sideways + gap * gap;
     step = {columns[which], rows[which]};
-    stepDepth = depth + gap;
+    stepDepth = nearest;
   }
-  Eigen::Vector4f way = position - unproject(index + step, away_ * stepDepth);
-  way.w() = 0;
+  // The nearest point of that pixel's line of sight that is at or behind the surface.
+  const Eigen::Vector4f surface = unproject(index + step, away_ * stepDepth);
+  const Eigen::Vector4f sight =
+      side_ == SeenFrom::Above ? Eigen::Vector4f(surface - Eigen::Vector4f::UnitW()) : -Eigen::Vector4f::UnitZ();
+  Eigen::Vector4f way = position - surface;
+  way -= std::max(way.dot(sight), 0.0F) / sight.squaredNorm() * sight;
   return way.squaredNorm() > toleranceM * toleranceM ? std::optional(way) : std::nullopt;
 }
 

@@ -146,6 +146,13 @@ class FitterTest : public QObject {
     QCOMPARE_LT(meanErrorMm(spoil), 18.0);
   }
 
+  void neverTakesAHeadForAPillow() {
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      const Eigen::Matrix3Xd points = personPoints(samples_[i], {}, 1).cast<double>();
+      QCOMPARE_GT(((points.colwise() - trueJoints(i).col(joint::Head)).colwise().norm().array() < 0.12).count(), 400);
+    }
+  }
+
   void findsAMatThatIsOutOfLine() {
     std::vector<Sample> shifted = samples_;
     for (Sample& sample : shifted) {

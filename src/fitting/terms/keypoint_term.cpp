@@ -45,7 +45,7 @@ void KeypointTerm::evaluate(const BodyState& body, Residuals& out) {
     if (other <= m) continue;
     const bool exchange = sides_ == MarkSides::Either ? cost(body, m, other) + cost(body, other, m) + price <
                                                             cost(body, m, m) + cost(body, other, other)
-                                                      : sides_ == MarkSides::Exchanged;
+                                                      : markUnder(sides_, m) != m;
     add(body, m, exchange ? other : m, out);
     add(body, other, exchange ? m : other, out);
     if (exchange) out.cost += price;

@@ -7,10 +7,18 @@ namespace repose::fitting {
 
 enum class MarkSides {
   AsGiven,
+  LegsExchanged,
+  ArmsExchanged,
   Exchanged,
   /// Each left-right pair is taken the way round that fits better, at a price for exchanging it.
   Either
 };
+
+/// The mark that `markIndex` is taken for.
+[[nodiscard]] constexpr int markUnder(MarkSides sides, int markIndex) {
+  const MarkSides own = markIndex <= mark::LeftAnkle ? MarkSides::LegsExchanged : MarkSides::ArmsExchanged;
+  return sides == own || sides == MarkSides::Exchanged ? kMarkMirror[markIndex] : markIndex;
+}
 
 /// The distance from each joint to its mark's line of sight, with tails heavy enough for misplaced marks.
 class KeypointTerm : public EnergyTerm {
