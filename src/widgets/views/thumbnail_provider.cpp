@@ -19,6 +19,8 @@ namespace repose {
 namespace {
 
 constexpr qsizetype kCacheBytes = qsizetype{96} << 20;
+/// Small pictures count as this much, so that the list keeps a few screens of rows and not the whole study.
+constexpr qsizetype kLeastCostBytes = kCacheBytes / 400;
 /// More than fill a screen. Older requests are for rows that have been scrolled past.
 constexpr std::size_t kMostWaiting = 200;
 
@@ -87,7 +89,8 @@ void ThumbnailProvider::Parts::drawNext() {
     constexpr int kNiceness = 10;
     setpriority(PRIO_PROCESS, gettid(), kNiceness);
     QMetaObject::invokeMethod(self, [this, request, image = draw(*session, request)] {
-      cache.insert(request.key, new Entry{QPixmap::fromImage(image), request.stamp}, image.sizeInBytes());
+      cache.insert(request.key, new Entry{QPixmap::fromImage(image), request.stamp},
+                   std::max(image.sizeInBytes(), kLeastCostBytes));
       drawing.clear();
       drawNext();
       emit self->ready(request.pose);
