@@ -132,6 +132,11 @@ class Export {
       const bool present = tree_.subjectFolders.contains(id);
       subjects_[id] = present ? slp::readSubject(id, tree_.subjectFolders.at(id)) : slp::Subject{};
       summary_.notes.append_range(subjects_[id].problems);
+      if (!present) {
+        summary_.problems.push_back(std::format(
+            "{} does not have {}, so their files lack the dataset's marks and have a typical camera centre.",
+            tree_.root.string(), describe(id)));
+      }
     }
     return &subjects_[id];
   }

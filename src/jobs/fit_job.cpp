@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/parallel.h"
+#include "datasets/names.h"
 #include "jobs/batch_writer.h"
 #include "jobs/study_bodies.h"
 #include "jobs/subject_samples.h"
@@ -72,6 +73,7 @@ class FitJob {
             std::format("{} already has a shape, so the height, mass or sex given was not used", describe(subject)));
       }
     }
+    warnOfOtherCovers();
     progress_.advance(0, total_);
     while (!pending.empty() && !progress_.cancelled()) {
       fitSubjects(pending);
@@ -106,6 +108,22 @@ class FitJob {
 
   [[nodiscard]] std::optional<Sex> sexOf(const SubjectId& subject) const {
     return keepsShape(subject) ? physiqueOf(subject).sex : overridden(physiqueOf(subject), options_.physique).sex;
+  }
+
+  /// A pose that was recorded only under other covers would otherwise be passed over without a word.
+  void warnOfOtherCovers() {
+    std::set<PoseId> passedOver;
+    for (const SampleId& id : dataset_->samples()) {
+      if ((options_.subjects.empty() || std::ranges::contains(options_.subjects, id.pose.subject.number)) &&
+          !std::ranges::binary_search(dataset_->samples(), SampleId{id.pose, options_.cover}) &&
+          !study_.summary(id.pose).origin) {
+        passedOver.insert(id.pose);
+      }
+    }
+    if (passedOver.empty()) return;
+    summary_.warnings.push_back(std::format("Poses left without a fit, having no {} recording: {}, from {} on.",
+                                            coverName(options_.cover), passedOver.size(),
+                                            describe(*passedOver.begin())));
   }
 
   /// Refuses the wrong models before anything is written. One missing model fails only the people who need it.

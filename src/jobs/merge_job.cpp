@@ -165,12 +165,26 @@ Studies openAll(const std::vector<fs::path>& files) {
   return studies;
 }
 
+/// The studies may each be of one subject's or one lab's folder.
+void widenDataset(Study& merged, const Study& study) {
+  try {
+    const auto dataset = merged.dataset();
+    const auto isRecorded = [&](const PoseSummary& summary) {
+      return std::ranges::binary_search(dataset->samples(), summary.pose, {}, &SampleId::pose);
+    };
+    if (!std::ranges::all_of(study.summaries(), isRecorded)) merged.relinkDataset(study.datasetPath());
+  } catch (const Error&) {
+    return;  // Merging needs no recordings.
+  }
+}
+
 MergeSummary mergeInto(Study& merged, const Studies& studies, const std::vector<fs::path>& names,
                        const Progress& progress) {
   std::set<PoseId> poses;
   for (const auto& study : studies) {
     for (const PoseSummary& summary : study->summaries()) poses.insert(summary.pose);
     addFinishedShards(merged, finishedShards(*study));
+    widenDataset(merged, *study);
     if (const auto models = study->modelsFolder(); models && !fs::exists(merged.modelsFolder().value_or(""))) {
       merged.setModelsFolder(*models);
     }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "core/error.h"
+#include "formats/files.h"
+
 namespace repose {
 namespace {
 
@@ -27,6 +30,17 @@ std::optional<Probe> probeOf(const Dataset& dataset, const SampleId& id) {
   // An empty image is the same in every dataset.
   if (probe.meanDepthsM.isZero()) return std::nullopt;
   return probe;
+}
+
+/// The dataset at `folder`, if it holds both a study's recordings and `part`.
+std::shared_ptr<const Dataset> datasetHolding(const fs::path& folder, const std::vector<Probe>& probes,
+                                              const Dataset& part) {
+  try {
+    auto whole = openDataset(folder);
+    return matchesProbes(*whole, probes) && matchesProbes(*whole, probeDataset(part)) ? whole : nullptr;
+  } catch (const Error&) {
+    return nullptr;  // It is no one dataset.
+  }
 }
 
 }  // namespace
@@ -72,6 +86,19 @@ bool matchesProbes(const Dataset& dataset, const std::vector<Probe>& probes) {
            return std::ranges::binary_search(dataset.samples(), probe.sample) &&
                   probeOf(dataset, probe.sample) == probe;
          });
+}
+
+std::shared_ptr<const Dataset> datasetAfterChoosing(const std::shared_ptr<const Dataset>& chosen, const Links& links,
+                                                    const fs::path& studyFolder) {
+  const fs::path root = fs::weakly_canonical(chosen->root());
+  const bool matches = matchesProbes(*chosen, links.probes);
+  for (const fs::path& place : placesOf(links.dataset, studyFolder)) {
+    const bool isPart = root != place && liesIn(chosen->root(), place);
+    const bool isNeighbour = root != place && !matches && root.parent_path() == place.parent_path();
+    if (!isPart && !isNeighbour) continue;
+    if (auto whole = datasetHolding(isPart ? place : place.parent_path(), links.probes, *chosen)) return whole;
+  }
+  return matches ? chosen : nullptr;
 }
 
 }  // namespace repose

@@ -42,5 +42,10 @@ struct Links {
 
   bool operator==(const Links&) const = default;
 };
+/// The dataset that a study has once it is pointed at `chosen`; null if those are other recordings. Choosing a part,
+/// such as one subject's folder, never narrows a study, and choosing the subject or lab next to its own widens it.
+[[nodiscard]] std::shared_ptr<const Dataset> datasetAfterChoosing(const std::shared_ptr<const Dataset>& chosen,
+                                                                  const Links& links,
+                                                                  const std::filesystem::path& studyFolder);
 
 }  // namespace repose

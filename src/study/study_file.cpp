@@ -122,13 +122,14 @@ std::shared_ptr<Study> Study::openOrCreate(const fs::path& file, const std::shar
     isNew = true;
     return Links{linkTo(dataset->root(), made.folder), probeDataset(*dataset), std::nullopt};
   });
-  if (!isNew && !matchesProbes(*dataset, parts->links.probes)) {
+  const auto whole = isNew ? dataset : datasetAfterChoosing(dataset, parts->links, parts->folder);
+  if (!whole) {
     throw FileError(file,
                     "this is the study of another dataset, last seen at {}. Choose another name for the study of {}",
                     parts->links.dataset.absolute, dataset->root().string());
   }
-  parts->changeLinks([&](Links& links) { links.dataset = linkTo(dataset->root(), parts->folder); });
-  parts->dataset = dataset;
+  parts->changeLinks([&](Links& links) { links.dataset = linkTo(whole->root(), parts->folder); });
+  parts->dataset = dataset;  // A job works on the part that it was given.
   return std::shared_ptr<Study>(new Study(std::move(parts)));
 }
 
@@ -180,8 +181,8 @@ std::shared_ptr<const Dataset> Study::dataset() {
 }
 
 void Study::relinkDataset(const fs::path& path) {
-  auto found = openDataset(path);
-  if (!matchesProbes(*found, parts_->currentLinks().probes)) {
+  auto found = datasetAfterChoosing(openDataset(path), parts_->currentLinks(), parts_->folder);
+  if (!found) {
     throw FileError(path, "these are not the recordings that {} was made from", file().filename().string());
   }
   const std::scoped_lock guard(parts_->datasetMutex);

@@ -261,6 +261,9 @@ class ExportTest : public QObject {
     QCOMPARE(fits.size(), 6U);
     QCOMPARE(fits.front().file, out_ / "p001/s01.pkl");
     QCOMPARE(fits.back().id.subject, other.id);
+
+    fs::remove_all(dataset / "simLab");
+    QVERIFY(replace(ExportFormat::Slp3dFits).problems.at(0).contains("does not have simLab subject 1"));
   }
 
   void onlyAnEarlierExportIsReplacedAndOnlyWhenAsked() {

@@ -195,6 +195,16 @@ class FitAndMergeTest : public QObject {
     QCOMPARE(runFit(*study, {}).fitted, 1U);
   }
 
+  void tellsOfPosesRecordedOnlyUnderOtherCovers() {
+    const test::DemoDataset demo;
+    const fs::path depth = demo.path() / "danaLab/00001/depthRaw";
+    fs::create_directory(depth / "cover1");
+    fs::copy_file(depth / "uncover/000001.npy", depth / "cover1/000002.npy");
+    const FitSummary summary = runFit(*Study::openOrCreate(demo.beside("a.repose"), openDataset(demo.path())), {});
+    QCOMPARE(summary.fitted, 3U);
+    QVERIFY(summary.warnings.at(0).contains("no uncover recording: 1, from danaLab subject 1, pose 2"));
+  }
+
   void shardsMergeIntoTheWhole() {
     std::vector<fs::path> files;
     for (const int index : {1, 2}) {
@@ -246,6 +256,28 @@ class FitAndMergeTest : public QObject {
     QVERIFY(
         runMerge({{merged->file(), ann->study().file(), cy->study().file()}, *scratch_ / "later"}).conflicts.empty());
     QCOMPARE(Study::open(*scratch_ / "later", Access::Read)->summary(onlyAnn).verdict, Verdict::Accepted);
+  }
+
+  void oneSubjectsFolderNeverNarrowsAStudy() {
+    const auto fitFolder = [&](const char* study, const char* subject) {
+      return runFit(*Study::openOrCreate(*scratch_ / study, openDataset(demo_.path() / "danaLab" / subject)), {})
+          .fitted;
+    };
+    const auto samplesOf = [&](const char* study) {
+      return Study::open(*scratch_ / study, Access::Read)->dataset()->samples().size();
+    };
+    create("whole").reset();
+    QCOMPARE(fitFolder("whole", "00001"), 3U);
+    QCOMPARE(samplesOf("whole"), 6U);
+    Study::open(*scratch_ / "whole", Access::Write)->relinkDataset(demo_.path() / "danaLab/00002");
+    QCOMPARE(samplesOf("whole"), 6U);
+
+    QCOMPARE(fitFolder("first", "00001") + fitFolder("second", "00002"), 6U);
+    QCOMPARE(samplesOf("first"), 3U);
+    runMerge({{*scratch_ / "first", *scratch_ / "second"}, *scratch_ / "merged"});
+    QCOMPARE(samplesOf("merged"), 6U);
+    QCOMPARE(fitFolder("first", "00002"), 3U);
+    QCOMPARE(samplesOf("first"), 6U);
   }
 
   void studiesOfOtherRecordingsDoNotMerge() {
