@@ -120,7 +120,7 @@ void declare(CLI::App& command, FitCommand& fit) {
   addText(command, "--height", "CM", "The height of each chosen subject, in place of the dataset's",
           [&](const std::string& text) { options.physique.heightM = numberWithin(text, 30.0, 260.0) / 100; });
   addText(command, "--mass", "KG", "Their mass",
-          [&](const std::string& text) { options.physique.massKg = numberWithin(text, 1.5, 400.0); });
+          [&](const std::string& text) { options.physique.massKg = numberWithin(text, 1.0, 400.0); });
   addText(command, "--sex", "SEX", "Their sex: female, male, neutral", [&](const std::string& text) {
     options.physique.sex = sexFromName(text);
     if (!options.physique.sex) throw Error("'{}' is not one of female, male, neutral", text);
@@ -173,8 +173,9 @@ void declare(CLI::App& command, RenderCommand& render) {
       ->type_name("V")
       ->delimiter(',')
       ->check(CLI::IsMember(views));
-  addText(command, "--size", "PX", "The height of each picture, 720 unless given",
-          [&](const std::string& text) { options.heightPx = numberWithin(text, 120, 4320); });
+  addText(command, "--size", "PX", "The height of each picture, 720 unless given", [&](const std::string& text) {
+    options.heightPx = numberWithin(text, kLeastPictureHeightPx, kMostPictureHeightPx);
+  });
   command.add_flag("--dark", options.dark, "On a dark background");
   command.add_flag("--overwrite", options.overwrite, "Draw pictures that exist anew");
   addMovedModels(command, options.models);

@@ -1,5 +1,6 @@
 #include <QString>
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -43,6 +44,8 @@ void requireDisplay() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // A write past the user's limit on file size then fails with a message, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     const auto request = parseCommandLine(argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&request)) return static_cast<int>(*status);

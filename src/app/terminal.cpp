@@ -27,8 +27,6 @@ std::stop_token stopOnSignal() {
   sigaddset(&stoppers, SIGINT);
   sigaddset(&stoppers, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &stoppers, nullptr);
-  // A write past the user's limit on file size then fails with a message, as on a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
   std::stop_source source;
   // A thread, since a signal handler may not run a stop source's callbacks.
   std::thread([stoppers, source]() mutable {

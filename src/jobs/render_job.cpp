@@ -13,9 +13,6 @@
 namespace repose {
 namespace {
 
-constexpr int kLeastHeightPx = 200;
-constexpr int kMostHeightPx = 4000;
-
 bool isOfScene(RenderView view) { return view <= RenderView::Underside; }
 
 std::vector<SampleId> chosenSamples(const Dataset& dataset, const RenderOptions& options) {
@@ -82,8 +79,8 @@ void writeWhole(const std::filesystem::path& file, const RgbImage& image) {
 
 RenderSummary renderStudy(const RenderOptions& options, const Progress& progress) {
   if (options.views.empty()) throw Error("Choose at least one view");
-  if (options.heightPx < kLeastHeightPx || options.heightPx > kMostHeightPx) {
-    throw Error("A picture's height must be from {} to {} pixels", kLeastHeightPx, kMostHeightPx);
+  if (options.heightPx < kLeastPictureHeightPx || options.heightPx > kMostPictureHeightPx) {
+    throw Error("A picture's height must be from {} to {} pixels", kLeastPictureHeightPx, kMostPictureHeightPx);
   }
   const std::shared_ptr<Study> study = Study::open(options.study, Access::Read);
   const std::shared_ptr<const Dataset> dataset = study->dataset();

@@ -13,6 +13,9 @@ namespace repose {
 /// Top, side and underside are of the 3D scene. The rest are recorded images with the fit drawn on them.
 enum class RenderView { Top, Side, Underside, Colour, Infrared, Depth, Mat };
 
+inline constexpr int kLeastPictureHeightPx = 200;
+inline constexpr int kMostPictureHeightPx = 4000;
+
 struct RenderOptions {
   std::filesystem::path study;
   std::filesystem::path out;                    ///< A folder, made if need be.

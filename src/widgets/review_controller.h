@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <QString>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -85,7 +86,10 @@ class ReviewController : public QObject {
   void setVerdict(Verdict verdict);
   /// One undo step.
   void setVerdict(const std::vector<PoseId>& poses, Verdict verdict);
-  void setNote(const std::vector<PoseId>& poses, const QString& note);
+  /// A note that the study refuses, as on a full disk, stays in refusedNotes() until one for its pose is saved. Only a
+  /// pose's first refusal ends in failed(), so that typing is not interrupted again and again.
+  void setNote(const PoseId& pose, const QString& note);
+  [[nodiscard]] const std::map<PoseId, QString>& refusedNotes() const;
   void undo();
   void redo();
   /// What would be undone, such as "Pin joint"; empty if nothing.

@@ -7,18 +7,25 @@
 #include "widgets/review_controller_parts.h"
 
 namespace repose {
+namespace {
+
+QString namesOf(const std::vector<PoseId>& poses) {
+  return poses.size() == 1 ? displayName(poses.front()) : ReviewController::tr("%L1 poses").arg(poses.size());
+}
+
+}  // namespace
 
 void ReviewController::Parts::post(Sequel sequel) const {
   QMetaObject::invokeMethod(&owner, std::move(sequel), Qt::QueuedConnection);
 }
 
-void ReviewController::Parts::enqueue(std::function<Sequel()> work, Sequel always) {
-  worker.start([this, work = std::move(work), always = std::move(always)] {
+void ReviewController::Parts::enqueue(std::function<Sequel()> work, Sequel always, const QString& about) {
+  worker.start([this, about, work = std::move(work), always = std::move(always)] {
     Sequel sequel;
     try {
       sequel = work();
     } catch (const std::exception& error) {
-      sequel = [this, text = QString::fromUtf8(error.what())] { Q_EMIT owner.failed(text); };
+      sequel = [this, text = (about + '\n' + QString::fromUtf8(error.what())).trimmed()] { Q_EMIT owner.failed(text); };
     }
     post([this, sequel, always] {
       sequel();
@@ -29,9 +36,9 @@ void ReviewController::Parts::enqueue(std::function<Sequel()> work, Sequel alway
   if (++queued == 1) Q_EMIT owner.busyChanged(true);
 }
 
-void ReviewController::Parts::enqueueChange(std::function<EditOutcome()> change, Sequel always) {
+void ReviewController::Parts::enqueueChange(const QString& about, std::function<EditOutcome()> change, Sequel always) {
   enqueue([this, change = std::move(change)]() -> Sequel { return [this, outcome = change()] { report(outcome); }; },
-          std::move(always));
+          std::move(always), about);
   owner.endComparison();
 }
 
@@ -59,9 +66,7 @@ void ReviewController::Parts::report(const EditOutcome& outcome) {
                  .arg(numbers.join(", "));
   }
   if (!outcome.notAccepted.empty()) {
-    lines << tr("Not accepted, for want of a body: %1.")
-                 .arg(outcome.notAccepted.size() == 1 ? displayName(outcome.notAccepted.front())
-                                                      : tr("%L1 poses").arg(outcome.notAccepted.size()));
+    lines << tr("Not accepted, for want of a body: %1.").arg(namesOf(outcome.notAccepted));
   }
   if (!lines.empty()) Q_EMIT owner.notice(lines.join(' '));
 }
@@ -70,12 +75,14 @@ void ReviewController::apply(const Edit& edit) {
   if (!parts_->sample) return;
   const PoseId pose = parts_->sample->id.pose;
   const auto entry = parts_->beingEdited.insert(pose);
-  parts_->enqueueChange([session = parts_->session, pose, edit] { return session->apply(pose, edit); },
-                        [this, entry, preview = parts_->preview] {
-                          parts_->beingEdited.erase(entry);
-                          // A newer preview belongs to the next edit.
-                          if (preview && parts_->preview == preview) cancelPreview();
-                        });
+  parts_->enqueueChange(
+      tr("%1 was not changed.").arg(displayName(pose)),
+      [session = parts_->session, pose, edit] { return session->apply(pose, edit); },
+      [this, entry, preview = parts_->preview] {
+        parts_->beingEdited.erase(entry);
+        // A newer preview belongs to the next edit.
+        if (preview && parts_->preview == preview) cancelPreview();
+      });
 }
 
 void ReviewController::setVerdict(Verdict verdict) {
@@ -92,7 +99,8 @@ void ReviewController::setVerdict(const std::vector<PoseId>& poses, Verdict verd
       seen[pose] = parts_->sample && parts_->sample->id.pose == pose ? record().result : study().record(pose).result;
     }
   }
-  parts_->enqueueChange([this, parts = parts_.get(), chosen = poses, verdict, seen = std::move(seen)]() mutable {
+  const QString about = tr("No verdict was saved for %1.").arg(namesOf(poses));
+  parts_->enqueueChange(about, [this, parts = parts_.get(), chosen = poses, verdict, seen = std::move(seen)]() mutable {
     const auto changedSince = [&](const PoseId& pose) {
       return seen.contains(pose) && !sameBody(seen[pose], parts->session->study().record(pose).result);
     };
@@ -103,10 +111,24 @@ void ReviewController::setVerdict(const std::vector<PoseId>& poses, Verdict verd
   });
 }
 
-void ReviewController::setNote(const std::vector<PoseId>& poses, const QString& note) {
-  parts_->enqueueChange(
-      [session = parts_->session, poses, text = note.toStdString()] { return session->setNote(poses, text); });
+void ReviewController::setNote(const PoseId& pose, const QString& note) {
+  parts_->enqueue([this, parts = parts_.get(), pose, note]() -> Parts::Sequel {
+    try {
+      return [parts, pose, outcome = parts->session->setNote(std::array{pose}, note.toStdString())] {
+        parts->refusedNotes.erase(pose);
+        parts->report(outcome);
+      };
+    } catch (const std::exception& error) {
+      return [this, pose, note, why = QString::fromUtf8(error.what())] {
+        if (!parts_->refusedNotes.insert_or_assign(pose, note).second) return;
+        Q_EMIT failed(
+            tr("The note on %1 is not saved. It stays in its box until it can be.\n%2").arg(displayName(pose), why));
+      };
+    }
+  });
 }
+
+const std::map<PoseId, QString>& ReviewController::refusedNotes() const { return parts_->refusedNotes; }
 
 void ReviewController::Parts::enqueueReplay(EditOutcome (ReviewSession::*replay)()) {
   enqueue([this, replay]() -> Sequel {

@@ -30,9 +30,10 @@ struct ReviewController::Parts {
   void announce(const std::vector<PoseId>& poses);
   void report(const EditOutcome& outcome);
 
-  /// Runs `work` after all that was queued before it. `always` follows it even if it throws.
-  void enqueue(std::function<Sequel()> work, Sequel always = {});
-  void enqueueChange(std::function<EditOutcome()> change, Sequel always = {});
+  /// Runs `work` after all that was queued before it. `always` follows it even if it throws. `about` heads the
+  /// message if it does, since another pose may be on show by then.
+  void enqueue(std::function<Sequel()> work, Sequel always = {}, const QString& about = {});
+  void enqueueChange(const QString& about, std::function<EditOutcome()> change, Sequel always = {});
   void enqueueReplay(EditOutcome (ReviewSession::*replay)());
   /// From any thread.
   void post(Sequel sequel) const;
@@ -56,6 +57,7 @@ struct ReviewController::Parts {
 
   int queued = 0;
   std::multiset<PoseId> beingEdited;
+  std::map<PoseId, QString> refusedNotes;
   bool fitting = false;
 
   // Last, so that they end before what they use.

@@ -3,6 +3,7 @@
 #include <QMenu>
 #include <QMenuBar>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QToolBar>
 
 #include "datasets/slp_fits.h"
@@ -11,6 +12,7 @@
 #include "jobs/export_job.h"
 #include "support/demo_dataset.h"
 #include "support/stand_in_smpl.h"
+#include "widgets/display_names.h"
 #include "window_driver.h"
 
 using namespace repose;
@@ -268,6 +270,43 @@ class WindowTest : public QObject {
     user.press(Qt::Key_N);
     QCOMPARE(user.verdictOf(first), Verdict::Unreviewed);
     QCOMPARE(user.current(), user.list().summary(1).pose);
+  }
+
+  void staysOpenWhenALastChangeFails() {
+    WindowDriver user;
+    const fs::path study = copyOfStudy();
+    user.window.open(study);
+    user.settle();
+    fs::rename(study, demo_.beside("away"));
+    user.controller().setVerdict(Verdict::Rejected);
+    user.expectMessage("No verdict was saved for " + displayName(user.current()));
+    QVERIFY(!user.window.close());
+    user.settle();
+    QVERIFY(user.window.close());
+  }
+
+  void keepsARefusedNoteUntilItCanBeSaved() {
+    WindowDriver user;
+    const fs::path study = copyOfStudy();
+    user.window.open(study);
+    user.settle();
+    const PoseId pose = user.current();
+    fs::rename(study, demo_.beside("away"));
+    user.expectMessage("is not saved");
+    QTest::keyClick(QApplication::focusWidget(), Qt::Key_W);
+    QTest::keyClicks(QApplication::focusWidget(), "hand under pillow");
+    user.press(Qt::Key_Return);
+    user.press(Qt::Key_N);
+    QCOMPARE(user.find<QPlainTextEdit>("note")->toPlainText(), "");
+
+    user.expectMessage("hand under pillow", "Keep the study open");
+    user.press({"Ctrl+W"});
+    QCOMPARE(user.current(), pose);
+    QCOMPARE(user.find<QPlainTextEdit>("note")->toPlainText(), "hand under pillow");
+    QVERIFY(user.find<QWidget>("saveNote")->isVisible());
+    fs::rename(demo_.beside("away"), study);
+    QVERIFY(user.window.close());
+    QCOMPARE(Study::open(study, Access::Read)->summary(pose).note, "hand under pillow");
   }
 
   void asksForWhatHasMoved() {

@@ -104,23 +104,23 @@ class InspectorTest : public QObject {
 
   void aVerdictAndANoteStayWithTheirPose() {
     controller_->setReviewer("<b>Ann</b>");
-    click("accept");
-    QCOMPARE(controller_->record().review.reviewer, "<b>Ann</b>");
+    controller_->setVerdict(Verdict::Accepted);
+    settle();
+    QVERIFY(find<QLabel>("verdict")->text().startsWith("Accepted by <b>Ann</b>"));
     inspector_->focusNote();
     QTest::keyClicks(find<QPlainTextEdit>("note"), "arm on pillow");
     controller_->setCurrent(kSecond);
     settle();
     QCOMPARE(controller_->study().record(kFirst.pose).review.note, "arm on pillow");
     QCOMPARE(find<QPlainTextEdit>("note")->toPlainText(), "");
-    QVERIFY(!find<QPushButton>("accept")->isChecked());
+    QCOMPARE(find<QLabel>("verdict")->text(), "Unreviewed");
 
     const QSignalSpy reveal(controller_.get(), &ReviewController::revealRequested);
     controller_->undo();
     settle();
     QCOMPARE(reveal.size(), 1);
     controller_->setCurrent(kFirst);
-    click("accept");
-    QVERIFY(controller_->record().review.verdict == Verdict::Unreviewed && controller_->record().review.note.empty());
+    QVERIFY(controller_->record().review.verdict == Verdict::Accepted && controller_->record().review.note.empty());
   }
 
   void aSlideIsOneStepOnOneAngle() {
@@ -193,13 +193,13 @@ class InspectorTest : public QObject {
 
   void fitAllFillsInTheCurrentPose() {
     open(Study::openOrCreate(demo_.beside("new"), openDataset(demo_.path())));
-    QVERIFY(!controller_->body() && !find<QPushButton>("accept")->isEnabled());
+    QVERIFY(!controller_->body() && !find<QWidget>("quality")->isVisible());
     QSignalSpy finished(controller_.get(), &ReviewController::fitFinished);
     controller_->fitAll();
     controller_->setVerdict(Verdict::Flagged);
     QVERIFY(finished.wait(60'000));
     settle();
-    QVERIFY(controller_->body() && !controller_->isFitting() && find<QPushButton>("accept")->isEnabled());
+    QVERIFY(controller_->body() && !controller_->isFitting() && find<QWidget>("quality")->isVisible());
     QCOMPARE(controller_->record().review.verdict, Verdict::Flagged);
   }
 
@@ -213,7 +213,7 @@ class InspectorTest : public QObject {
   void aSecondWindowOnlyLooks() {
     const auto first = std::move(controller_);
     open(Study::open(demo_.beside("copy"), Access::WriteOrRead));
-    QVERIFY(controller_->body() && !find<QPushButton>("reject")->isEnabled());
+    QVERIFY(controller_->body() && find<QPlainTextEdit>("note")->isReadOnly());
     controller_->setVerdict(Verdict::Rejected);
     settle();
     QVERIFY(std::exchange(failures_, {}).join("").contains("another window"));

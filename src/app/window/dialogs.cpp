@@ -20,6 +20,17 @@ void fill(QMessageBox& box, const QString& headline, const QString& text) {
   box.setText("<b>" + headline.toHtmlEscaped() + "</b><p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>");
 }
 
+bool choose(QWidget* parent, const QString& headline, const QString& text, const QString& proceed,
+            const QString& decline, QMessageBox::ButtonRole role) {
+  QMessageBox box(parent);
+  fill(box, headline, text);
+  QPushButton* yes = box.addButton(proceed, role);
+  QPushButton* no = box.addButton(decline, QMessageBox::RejectRole);
+  box.setDefaultButton(role == QMessageBox::DestructiveRole ? no : yes);
+  box.exec();
+  return box.clickedButton() == yes;
+}
+
 }  // namespace
 
 void tell(QWidget* parent, const QString& headline, const QString& text) {
@@ -30,13 +41,12 @@ void tell(QWidget* parent, const QString& headline, const QString& text) {
 
 bool ask(QWidget* parent, const QString& headline, const QString& text, const QString& proceed,
          const QString& decline) {
-  QMessageBox box(parent);
-  fill(box, headline, text);
-  QPushButton* yes = box.addButton(proceed, QMessageBox::AcceptRole);
-  box.addButton(decline, QMessageBox::RejectRole);
-  box.setDefaultButton(yes);
-  box.exec();
-  return box.clickedButton() == yes;
+  return choose(parent, headline, text, proceed, decline, QMessageBox::AcceptRole);
+}
+
+bool askToDiscard(QWidget* parent, const QString& headline, const QString& text, const QString& discard,
+                  const QString& keep) {
+  return choose(parent, headline, text, discard, keep, QMessageBox::DestructiveRole);
 }
 
 void report(QWidget* parent, const QString& headline, const QString& text, const QStringList& items) {

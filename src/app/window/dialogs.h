@@ -14,6 +14,9 @@ void tell(QWidget* parent, const QString& headline, const QString& text);
 /// Offers `proceed` and `decline`, and says whether the user chose the first.
 [[nodiscard]] bool ask(QWidget* parent, const QString& headline, const QString& text, const QString& proceed,
                        const QString& decline);
+/// As ask(), for a step that loses something: Enter and Escape both choose `keep`.
+[[nodiscard]] bool askToDiscard(QWidget* parent, const QString& headline, const QString& text, const QString& discard,
+                                const QString& keep);
 /// With a list that may be long, such as of files that were left out.
 void report(QWidget* parent, const QString& headline, const QString& text, const QStringList& items);
 

@@ -42,7 +42,13 @@ void JobBar::showState() {
   progress_->setVisible(controller_.isFitting());
   stop_->setVisible(controller_.isFitting());
   if (controller_.isFitting()) return;
-  state_->setText(controller_.isBusy() ? tr("Working…") : controller_.isReadOnly() ? tr("Read only") : tr("Saved"));
+  if (controller_.isBusy()) {
+    state_->setText(tr("Working…"));
+  } else if (!controller_.refusedNotes().empty()) {
+    state_->setText(tr("Notes not saved: %L1").arg(controller_.refusedNotes().size()));
+  } else {
+    state_->setText(controller_.isReadOnly() ? tr("Read only") : tr("Saved"));
+  }
 }
 
 void JobBar::showProgress(int done, int total) {

@@ -87,8 +87,9 @@ void MainWindow::addFileMenu() {
   menu->addSeparator();
   needingStudy_ << export_
                 << addCommand(menu, "closeStudy", tr("&Close study"), {tr("Ctrl+W")},
-                              tr("Go back to the first screen. Everything is saved already"),
-                              [this] { showStartPage(); });
+                              tr("Go back to the first screen. Everything is saved already"), [this] {
+                                if (mayLeave()) showStartPage();
+                              });
   addCommand(menu, "quit", tr("&Quit"), {tr("Ctrl+Q")}, tr("Everything is saved already"), [this] { close(); });
 }
 
@@ -130,9 +131,12 @@ bool MainWindow::openStudyFile(const std::optional<std::filesystem::path>& file,
     return true;
   }
   const std::shared_ptr<Study> study = StudyOpener(this).open(*file, models);
-  if (study) showStudy(study);
-  return study != nullptr;
+  if (!study || !mayLeave()) return false;
+  showStudy(study);
+  return true;
 }
+
+bool MainWindow::mayLeave() const { return !workspace() || workspace()->mayClose(); }
 
 void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
   auto* opened = new ReviewWorkspace(study);
@@ -162,7 +166,6 @@ void MainWindow::showStartPage() {
 }
 
 void MainWindow::showPage(QWidget* page) {
-  if (workspace()) workspace()->finishEdits();
   delete takeCentralWidget();  // At once, so that its study's lock goes too.
   setCentralWidget(page);
   page->setFocus();
@@ -181,21 +184,22 @@ void MainWindow::chooseModels() {
 }
 
 void MainWindow::importFits() {
-  workspace()->finishEdits();
+  if (!mayLeave()) return;  // The study is shown afresh afterwards.
   const std::shared_ptr<Study> study = workspace()->study();
   if (StudyExchange::importFits(*study, this)) showStudy(study);
 }
 
 void MainWindow::merge() {
-  workspace()->finishEdits();
+  if (!workspace()->finishEdits()) return;
   const std::optional<StudyExchange::Merged> merged = StudyExchange::merge(*workspace()->study(), this);
   if (!merged) return;
   open(merged->file);
-  if (merged->hasConflicts) workspace()->list().filterBy(Status::Flagged);
+  if (merged->hasConflicts && workspace()->study()->file() == merged->file)
+    workspace()->list().filterBy(Status::Flagged);
 }
 
 void MainWindow::exportFits() {
-  workspace()->finishEdits();
+  if (!workspace()->finishEdits()) return;
   ExportDialog dialog(workspace()->study(), this);
   connect(&dialog, &ExportDialog::exported, this,
           [this](const QString& summary) { statusBar()->showMessage(summary.simplified()); });
@@ -209,7 +213,7 @@ void MainWindow::refresh() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (workspace()) workspace()->finishEdits();
+  if (!mayLeave()) return event->ignore();
   QSettings().setValue("window/geometry", saveGeometry());
   QMainWindow::closeEvent(event);
 }

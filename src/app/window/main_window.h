@@ -35,6 +35,8 @@ class MainWindow : public QMainWindow {
   void addHelpMenu();
   [[nodiscard]] bool openStudyFile(const std::optional<std::filesystem::path>& file,
                                    const std::filesystem::path& models);
+  /// Whether the open study, if any, may be closed.
+  [[nodiscard]] bool mayLeave() const;
   void showStudy(const std::shared_ptr<Study>& study);
   void showStartPage();
   void showPage(QWidget* page);

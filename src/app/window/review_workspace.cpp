@@ -10,6 +10,7 @@
 #include <QVBoxLayout>
 
 #include "app/window/dialogs.h"
+#include "widgets/display_names.h"
 #include "widgets/inspector/inspector.h"
 #include "widgets/sample_list/sample_list.h"
 #include "widgets/views/contact_sheet.h"
@@ -17,6 +18,20 @@
 #include "widgets/views/thumbnail_provider.h"
 
 namespace repose {
+namespace {
+
+/// As many paragraphs as fit in a message.
+QString firstFew(QStringList paragraphs) {
+  constexpr qsizetype kMost = 5;
+  paragraphs.removeDuplicates();
+  if (const qsizetype more = paragraphs.size() - kMost; more > 0) {
+    paragraphs.resize(kMost);
+    paragraphs << ReviewWorkspace::tr("And %L1 more.").arg(more);
+  }
+  return paragraphs.join("\n\n");
+}
+
+}  // namespace
 
 ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
     : QWidget(parent),
@@ -104,13 +119,33 @@ void ReviewWorkspace::showContactSheet(bool shown) {
 
 bool ReviewWorkspace::showsContactSheet() const { return centre_->currentWidget() == sheet_; }
 
-void ReviewWorkspace::finishEdits() {
-  setFocus();  // Commits a note that is being typed.
+bool ReviewWorkspace::finishEdits() {
+  const int failuresBefore = failureCount_;
   QEventLoop loop;
   connect(controller_.get(), &ReviewController::busyChanged, &loop, &QEventLoop::quit);
-  while (controller_->isBusy()) loop.exec(QEventLoop::ExcludeUserInputEvents);
-  QCoreApplication::sendPostedEvents(this,
-                                     QEvent::MetaCall);  // A last change that failed is told before the study closes.
+  const auto wait = [&] {
+    while (controller_->isBusy()) loop.exec(QEventLoop::ExcludeUserInputEvents);
+  };
+  setFocus();  // Commits a note that is being typed.
+  wait();
+  for (const auto& [pose, note] : controller_->refusedNotes()) controller_->setNote(pose, note);
+  wait();
+  QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);  // A last failure is still on its way here.
+  return failureCount_ == failuresBefore;
+}
+
+bool ReviewWorkspace::mayClose() {
+  if (!finishEdits()) return false;
+  if (controller_->refusedNotes().empty()) return true;
+  const PoseId first = controller_->refusedNotes().begin()->first;
+  QStringList notes;
+  for (const auto& [pose, note] : controller_->refusedNotes()) notes << tr("%1: %2").arg(displayName(pose), note);
+  if (askToDiscard(this, tr("These notes cannot be saved"), firstFew(notes), tr("Discard them"),
+                   tr("Keep the study open"))) {
+    return true;
+  }
+  list_->reveal(first);
+  return false;
 }
 
 QWidget* ReviewWorkspace::makeReadOnlyBanner() {
@@ -126,9 +161,11 @@ QWidget* ReviewWorkspace::makeReadOnlyBanner() {
 }
 
 void ReviewWorkspace::showFailure(const QString& text) {
-  // On a full disk every queued change fails alike, and one message is enough.
-  if (std::exchange(showingFailure_, true)) return emit notice(text);
-  tell(this, tr("That was not done"), text);
+  ++failureCount_;
+  untoldFailures_ << text;
+  // On a full disk every queued change fails. Those that do so behind a message share the next one.
+  if (std::exchange(showingFailure_, true)) return;
+  while (!untoldFailures_.isEmpty()) tell(this, tr("That was not done"), firstFew(std::exchange(untoldFailures_, {})));
   showingFailure_ = false;
 }
 

@@ -34,8 +34,10 @@ class ReviewWorkspace : public QWidget {
 
   void showContactSheet(bool shown);
   [[nodiscard]] bool showsContactSheet() const;
-  /// Returns once every change that was asked for is in the study.
-  void finishEdits();
+  /// Returns once every change that was asked for is done. False if one failed, which the user has then been told.
+  bool finishEdits();
+  /// Finishes the changes. False if one failed just now, or if the user stays for a note that cannot be saved.
+  [[nodiscard]] bool mayClose();
 
  signals:
   void modeChanged();
@@ -60,6 +62,8 @@ class ReviewWorkspace : public QWidget {
   bool inspectorWasHidden_ = false;
   bool movedSinceSheet_ = true;
   bool showingFailure_ = false;
+  QStringList untoldFailures_;
+  int failureCount_ = 0;
 };
 
 }  // namespace repose

@@ -30,12 +30,14 @@ bool StudyExchange::importFits(Study& study, QWidget* parent) {
                     [&](const Progress& progress) { summary = runImport(study, options, progress); });
     QStringList problems;
     for (const std::string& problem : summary.problems) problems << QString::fromStdString(problem);
-    report(parent, summary.cancelled ? tr("Import stopped") : tr("Import finished"),
-           tr("Imported: %L1\nAlready had a fit, which stays: %L2\nLeft out: %L3")
-               .arg(summary.imported)
-               .arg(summary.skipped)
-               .arg(problems.size()),
-           problems);
+    report(
+        parent, summary.cancelled ? tr("Import stopped") : tr("Import finished"),
+        tr("Imported: %L1\nAlready had a fit, which stays: %L2\nNot in this dataset: %L3\nCould not be imported: %L4")
+            .arg(summary.imported)
+            .arg(summary.skipped)
+            .arg(summary.notInDataset)
+            .arg(problems.size()),
+        problems);
   });
   return true;
 }

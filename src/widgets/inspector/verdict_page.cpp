@@ -7,10 +7,12 @@
 #include <QPlainTextEdit>
 #include <QProgressBar>
 #include <QPushButton>
+#include <QStyle>
 #include <QTimer>
 
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector_parts.h"
+#include "widgets/sample_list/status.h"
 
 namespace repose {
 namespace {
@@ -22,8 +24,11 @@ constexpr std::chrono::milliseconds kTypingPause{1000};
 VerdictPage::VerdictPage(ReviewController& controller)
     : InspectorPage(controller),
       title_(headingLabel()),
-      signature_(hintLabel()),
+      verdictIcon_(new QLabel),
+      signature_(plainLabel()),
       note_(new QPlainTextEdit),
+      saveNote_(pushButton("saveNote", tr("Note not saved: try again"),
+                           tr("The study refused this note, as on a full disk"))),
       typingPause_(new QTimer(this)),
       reviewer_(new QLineEdit(controller.reviewer())),
       problem_(plainLabel()) {
@@ -38,6 +43,8 @@ VerdictPage::VerdictPage(ReviewController& controller)
   typingPause_->setInterval(kTypingPause);
   connect(note_, &QPlainTextEdit::textChanged, typingPause_, qOverload<>(&QTimer::start));
   connect(typingPause_, &QTimer::timeout, this, &VerdictPage::commitNote);
+  saveNote_->setIcon(statusIcon(Status::Failed));
+  connect(saveNote_, &QPushButton::clicked, this, &VerdictPage::commitNote);
 
   reviewer_->setObjectName("reviewer");
   reviewer_->setPlaceholderText(tr("Your name"));
@@ -48,35 +55,23 @@ VerdictPage::VerdictPage(ReviewController& controller)
   reviewerRow->addRow(tr("Reviewer"), reviewer_);
   problem_->setObjectName("problem");
   problem_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  signature_->setObjectName("verdict");
+  signature_->setToolTip(tr("A accepts, R rejects, F flags, and Backspace clears the verdict"));
+  auto* verdictRow = new QHBoxLayout;
+  verdictRow->addWidget(verdictIcon_);
+  verdictRow->addWidget(signature_, 1);
 
   auto* column = new QVBoxLayout(this);
   column->addWidget(title_);
-  column->addLayout(makeVerdictButtons());
-  column->addWidget(signature_);
+  column->addLayout(verdictRow);
   column->addWidget(note_);
+  column->addWidget(saveNote_);
   column->addLayout(reviewerRow);
   column->addWidget(problem_);
   column->addWidget(makeFitBox());
   column->addStretch();
   refreshOn(&ReviewController::recordChanged);
   refreshOn(&ReviewController::busyChanged);
-}
-
-QLayout* VerdictPage::makeVerdictButtons() {
-  buttons_ = {
-      {Verdict::Accepted, pushButton("accept", tr("Accept"), tr("The fit is right. Click again to withdraw."))},
-      {Verdict::Rejected, pushButton("reject", tr("Reject"), tr("The fit is wrong. Click again to withdraw."))},
-      {Verdict::Flagged, pushButton("flag", tr("Flag"), tr("Come back to it later. Click again to withdraw."))}};
-  auto* row = new QHBoxLayout;
-  for (const auto& [verdict, button] : buttons_) {
-    button->setCheckable(true);
-    row->addWidget(button);
-    connect(button, &QPushButton::clicked, this, [this, verdict](bool checked) {
-      commitNote();
-      controller()->setVerdict(checked ? verdict : Verdict::Unreviewed);
-    });
-  }
-  return row;
 }
 
 QWidget* VerdictPage::makeFitBox() {
@@ -100,8 +95,10 @@ QWidget* VerdictPage::makeFitBox() {
   markError_ = addRow(tr("From keypoints"), tr("The mean distance from the joints to their keypoints"));
   depthError_ = addRow(tr("From depth"), tr("The mean distance from the person's depth points to the skin"));
   posture_ = addRow(tr("Posture"), tr("How the fitted body lies"));
-  source_ = addRow(tr("Body"), tr("The body model that this result belongs to"));
+  origin_ = addRow(tr("Origin"), tr("Whether this result was fitted, imported or edited by hand"));
+  model_ = addRow(tr("Body model"), tr("The body model that this result belongs to"));
   form->addRow(headingLabel(tr("Residuals")));
+  form->addRow(hintLabel(tr("What each term adds to the fit's cost. They have no unit; less is better.")));
   for (int term = 0; term < kTermCount; ++term) {
     costs_[term] =
         addRow(displayName(static_cast<Term>(term)), tr("What this term adds to the fit's cost; less is better"));
@@ -109,16 +106,10 @@ QWidget* VerdictPage::makeFitBox() {
   return fitBox_;
 }
 
-void VerdictPage::refresh() {
-  const auto id = controller()->current();
-  const auto pose = id.transform([](const SampleId& sample) { return sample.pose; });
-  const PoseRecord& record = controller()->record();
-  const Review& review = record.review;
-  title_->setText(pose ? displayName(*pose) : tr("No sample chosen"));
-  for (const auto& [verdict, button] : buttons_) {
-    button->setChecked(review.verdict == verdict);
-    button->setEnabled(canEdit() && (verdict != Verdict::Accepted || record.result));
-  }
+void VerdictPage::showVerdict() {
+  const Review& review = controller()->record().review;
+  const int side = style()->pixelMetric(QStyle::PM_SmallIconSize);
+  verdictIcon_->setPixmap(statusIcon(static_cast<Status>(review.verdict)).pixmap({side, side}, devicePixelRatio()));
   if (review.verdict == Verdict::Unreviewed) {
     signature_->setText(displayName(review.verdict));
   } else if (review.reviewer.empty()) {
@@ -128,17 +119,30 @@ void VerdictPage::refresh() {
         tr("%1 by %2, %3")
             .arg(displayName(review.verdict), QString::fromStdString(review.reviewer), displayTime(review.time)));
   }
+}
 
-  // The box keeps what is being typed, or is on its way to the study, unless it is for another pose.
-  const QString note = QString::fromStdString(review.note);
+void VerdictPage::showNote(const std::optional<PoseId>& pose) {
   const bool otherPose = notePose_ != pose;
-  if (otherPose) commitNote();
+  if (otherPose && note_->document()->isModified()) commitNote();
+  const bool refused = pose && controller()->refusedNotes().contains(*pose);
+  const QString note =
+      refused ? controller()->refusedNotes().at(*pose) : QString::fromStdString(controller()->record().review.note);
+  // The box keeps what is being typed, or is on its way to the study, unless it is for another pose.
   if (otherPose || (!note_->document()->isModified() && !controller()->isBusy())) {
     const QSignalBlocker quiet(note_);
     if (otherPose || note_->toPlainText() != note) note_->setPlainText(note);
     notePose_ = pose;
   }
   note_->setReadOnly(!canEdit());
+  saveNote_->setVisible(refused);
+}
+
+void VerdictPage::refresh() {
+  const auto pose = controller()->current().transform([](const SampleId& sample) { return sample.pose; });
+  const PoseRecord& record = controller()->record();
+  title_->setText(pose ? displayName(*pose) : tr("No sample chosen"));
+  showVerdict();
+  showNote(pose);
 
   QStringList problems;
   if (record.failure) {
@@ -165,19 +169,21 @@ void VerdictPage::showFit(const Result& result) {
   markError_->setText(millimetres(assessment.markErrorMm));
   depthError_->setText(millimetres(assessment.depthErrorMm));
   posture_->setText(displayName(postureOf(result.pose)));
-  source_->setText(tr("%1\n%2").arg(QString::fromStdString(result.model.name), displayName(result.origin)));
+  origin_->setText(displayName(result.origin));
+  model_->setText(QString::fromStdString(result.model.name));
   for (int term = 0; term < kTermCount; ++term) {
     costs_[term]->setText(locale().toString(assessment.costs.values[term], 'f', 1));
   }
 }
 
 void VerdictPage::commitNote() {
-  if (!controller() || !notePose_ || !note_->document()->isModified()) return;
+  if (!controller() || !notePose_) return;
+  if (!note_->document()->isModified() && !controller()->refusedNotes().contains(*notePose_)) return;
   const PoseId pose = *notePose_;
   const QString text = note_->toPlainText();
   // The controller's signals lead back to refresh().
   note_->document()->setModified(false);
-  controller()->setNote({pose}, text);
+  controller()->setNote(pose, text);
 }
 
 void VerdictPage::focusNote() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <map>
 
 #include "widgets/inspector/inspector_page.h"
 
@@ -14,7 +13,8 @@ class QTimer;
 
 namespace repose {
 
-/// The verdict with its note and reviewer, and how well the fit agrees with the data.
+/// The verdict with its note and reviewer, and how well the fit agrees with the data. The window's commands give the
+/// verdict, since they act on the list's selection and move it on.
 class VerdictPage : public InspectorPage {
   Q_OBJECT
 
@@ -29,15 +29,17 @@ class VerdictPage : public InspectorPage {
   bool eventFilter(QObject* watched, QEvent* event) override;
 
  private:
-  QLayout* makeVerdictButtons();
   QWidget* makeFitBox();
   void showFit(const Result& result);
+  void showVerdict();
+  void showNote(const std::optional<PoseId>& pose);
   void commitNote();
 
   QLabel* title_;
-  std::map<Verdict, QPushButton*> buttons_;
+  QLabel* verdictIcon_;
   QLabel* signature_;
   QPlainTextEdit* note_;
+  QPushButton* saveNote_;
   QTimer* typingPause_;
   std::optional<PoseId> notePose_;  ///< Whose note is in the box.
   QLineEdit* reviewer_;
@@ -48,7 +50,8 @@ class VerdictPage : public InspectorPage {
   QLabel* markError_ = nullptr;
   QLabel* depthError_ = nullptr;
   QLabel* posture_ = nullptr;
-  QLabel* source_ = nullptr;
+  QLabel* origin_ = nullptr;
+  QLabel* model_ = nullptr;
   std::array<QLabel*, kTermCount> costs_{};
 };
 
