@@ -95,8 +95,9 @@ void addCover(CLI::App& command, Target& cover, const std::string& help) {
   addChoice<Cover>(command, "--cover", "C", names, cover, help);
 }
 
-void addMovedModels(CLI::App& command, std::optional<fs::path>& models) {
+void addMovedFolders(CLI::App& command, std::optional<fs::path>& models, std::optional<fs::path>& dataset) {
   addPath(command, "--models", "DIR", models, "The folder of SMPL, if not where the study last found it");
+  addPath(command, "--dataset", "DIR", dataset, "The dataset, if not where the study last found it");
 }
 
 void declare(CLI::App& command, DemoCommand& demo) {
@@ -153,8 +154,7 @@ void declare(CLI::App& command, ExportCommand& exporting) {
   addChoice<bool>(command, "--source", "S", {"fit", "inference"}, exporting.inferences, "Which results");
   addCover(command, options.cover, "Only the samples under this cover");
   command.add_flag("--overwrite", options.overwrite, "Replace an earlier export; other files are never touched");
-  addMovedModels(command, options.models);
-  addPath(command, "--dataset", "DIR", exporting.dataset, "The dataset, if not where the study last found it");
+  addMovedFolders(command, options.models, exporting.dataset);
 }
 
 void declare(CLI::App& command, RenderCommand& render) {
@@ -178,7 +178,7 @@ void declare(CLI::App& command, RenderCommand& render) {
   });
   command.add_flag("--dark", options.dark, "On a dark background");
   command.add_flag("--overwrite", options.overwrite, "Draw pictures that exist anew");
-  addMovedModels(command, options.models);
+  addMovedFolders(command, options.models, options.dataset);
 }
 
 template <typename Command>

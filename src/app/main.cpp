@@ -52,6 +52,8 @@ int main(int argc, char** argv) {
     if (const auto* job = std::get_if<JobRequest>(&request)) return static_cast<int>(runJob(*job));
     requireDisplay();
     return runWindow(argc, argv, std::get<WindowOptions>(request));
+  } catch (const DatasetNotFound& error) {
+    return static_cast<int>(fail(std::format("{}\nGive its place with --dataset.", error.what()).c_str()));
   } catch (const std::exception& error) {
     return static_cast<int>(fail(error.what()));
   }

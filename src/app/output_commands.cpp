@@ -16,8 +16,6 @@ ExitStatus ExportCommand::run(const Invocation& invocation) const {
     summary = runExport(*opened, chosen, ProgressBar("Exporting", invocation.stop).progress());
   } catch (const ExportExists& error) {
     throw Error("{}; give --overwrite to replace it", error.what());
-  } catch (const DatasetNotFound& error) {
-    throw Error("{}\nGive its place with --dataset.", error.what());
   }
   if (summary.cancelled) {
     std::println("Stopped. Nothing was written.");

@@ -5,6 +5,7 @@
 
 #include "core/parallel.h"
 #include "datasets/names.h"
+#include "formats/files.h"
 #include "formats/png.h"
 #include "jobs/study_scene.h"
 #include "viz/image_picture.h"
@@ -83,7 +84,10 @@ RenderSummary renderStudy(const RenderOptions& options, const Progress& progress
     throw Error("A picture's height must be from {} to {} pixels", kLeastPictureHeightPx, kMostPictureHeightPx);
   }
   const std::shared_ptr<Study> study = Study::open(options.study, Access::Read);
+  if (options.dataset) study->relinkDataset(*options.dataset);
   const std::shared_ptr<const Dataset> dataset = study->dataset();
+  if (liesIn(options.out, dataset->root()))
+    throw FileError(options.out, "lies inside the dataset, which Repose never writes to");
   const StudyBodies bodies(options.models ? options.models : study->modelsFolder());
   for (const ModelStamp& stamp : study->models()) std::ignore = bodies.model(stamp);
 
@@ -101,7 +105,9 @@ RenderSummary renderStudy(const RenderOptions& options, const Progress& progress
   if (wanted.empty()) return summary;
   std::optional<SceneRenderer> renderer;
   if (std::ranges::any_of(options.views, isOfScene)) renderer.emplace();
-  std::filesystem::create_directories(options.out);
+  std::error_code refusal;
+  std::filesystem::create_directories(options.out, refusal);
+  if (refusal) throw FileError(options.out, "this cannot be a folder for the pictures: {}", refusal.message());
 
   // OpenGL belongs to this thread, so a batch is read on all cores, drawn here, and compressed on all cores.
   constexpr int kBatch = 8;

@@ -18,10 +18,11 @@ inline constexpr int kMostPictureHeightPx = 4000;
 
 struct RenderOptions {
   std::filesystem::path study;
-  std::filesystem::path out;                    ///< A folder, made if need be.
-  std::optional<std::filesystem::path> models;  ///< If not where the study last found them.
-  std::vector<int> subjects;                    ///< Empty for all.
-  std::vector<int> poses;                       ///< Empty for all.
+  std::filesystem::path out;                     ///< A folder, made if need be.
+  std::optional<std::filesystem::path> models;   ///< If not where the study last found them.
+  std::optional<std::filesystem::path> dataset;  ///< Likewise.
+  std::vector<int> subjects;                     ///< Empty for all.
+  std::vector<int> poses;                        ///< Empty for all.
   Cover cover = Cover::Uncovered;
   /// Side by side in each picture.
   std::vector<RenderView> views = {RenderView::Top, RenderView::Side, RenderView::Colour, RenderView::Depth,

@@ -97,6 +97,19 @@ class CommandLineTest : public QObject {
     EXPECT_RUN(0, "Drew 1 picture", "render", "b.repose", "--out", "pictures", "--poses", "16", "--size", "200");
   }
 
+  void drawsAMovedDatasetButNeverIntoIt() {
+    const test::DemoDataset moving;
+    const fs::path moved = moving.beside("moved");
+    EXPECT_RUN(0, "Fitted 3 poses", "fit", moving.path(), "--study", "moved.repose");
+    fs::rename(moving.path(), moved);
+    EXPECT_RUN(1, "Give its place with --dataset", "render", "moved.repose", "--out", "drawn");
+    EXPECT_RUN(1, "inside the dataset", "render", "moved.repose", "--dataset", moved, "--out", moved / "danaLab/drawn");
+    EXPECT_RUN(1, "moved.repose: this cannot be a folder", "render", "moved.repose", "--dataset", moved, "--out",
+               "moved.repose", "--views", "depth");
+    EXPECT_RUN(0, "Drew 3 pictures", "render", "moved.repose", "--dataset", moved, "--out", "drawn", "--views",
+               "depth");
+  }
+
   void shardsMerge() {
     EXPECT_RUN(0, "Fitted 12 poses", "fit", "demo", "--study", "1.repose", "--shard", "1/2");
     EXPECT_RUN(1, "Shard 2/2 is missing", "merge", "1.repose", "--out", "half.repose");
