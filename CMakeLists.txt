@@ -9,14 +9,12 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(Eigen3 REQUIRED)
-find_package(Qt6 REQUIRED COMPONENTS Widgets OpenGLWidgets Test)
+find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 include(cmake/Layers.cmake)
 
 # A layer uses only those before it.
 foreach(layer core formats body datasets fitting viz study jobs widgets app)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${layer}/CMakeLists.txt)
-    add_subdirectory(src/${layer})
-  endif()
+  add_subdirectory(src/${layer})
 endforeach()
 
 add_subdirectory(benchmarks/review)

@@ -1,3 +1,6 @@
 add_executable(review_benchmark EXCLUDE_FROM_ALL large_study.cpp main.cpp measuring.cpp)
-target_link_libraries(review_benchmark PRIVATE repose_app Qt6::Test)
-repose_use_qt(review_benchmark)
+add_executable(bad_fits_benchmark EXCLUDE_FROM_ALL bad_fits.cpp)
+foreach(target review_benchmark bad_fits_benchmark)
+  target_link_libraries(${target} PRIVATE repose_app Qt6::Test)
+  repose_use_qt(${target})
+endforeach()

@@ -41,8 +41,8 @@ struct Task {
     return {limitedPose(pose, person), assess(pose)};
   }
 
-  [[nodiscard]] Fit searchFrom(std::span<const Start> starts) {
-    const Mended found = search.find(starts);
+  [[nodiscard]] Fit searchFrom(std::span<const Start> starts, int mostRivals) {
+    const Mended found = search.find(starts, mostRivals);
     const Parameters pose = search.polish(found.pose);
     return {limitedPose(pose, person), assessPose(scene, person, pose, found.rivalries)};
   }
@@ -80,7 +80,7 @@ Calibration Fitter::calibrate(const Physique& physique, std::span<const Evidence
 std::expected<Fit, FitFailure> Fitter::fit(const Calibration& person, const Evidence& evidence) const {
   Task task(*parts_->rig, person, evidence);
   if (const auto obstacle = obstacleToFitting(task.scene)) return std::unexpected(*obstacle);
-  Fit result = task.searchFrom(typicalStarts(task.scene, task.person, {}));
+  Fit result = task.searchFrom(typicalStarts(task.scene, task.person, {}), 3);
   const bool isFinite = result.pose.rotations.allFinite() && result.pose.translation.allFinite() &&
                         std::isfinite(result.assessment.quality);
   if (!isFinite) return std::unexpected(FitFailure::NotFinite);
@@ -106,7 +106,8 @@ Assessment Fitter::assess(const Calibration& person, const Evidence& evidence, c
 
 Fit Fitter::restart(const Calibration& person, const Evidence& evidence, Posture posture) const {
   Task task(*parts_->rig, person, evidence);
-  return task.searchFrom(typicalStarts(task.scene, task.person, posture));
+  // A person is waiting, and has just said which way the body lies.
+  return task.searchFrom(typicalStarts(task.scene, task.person, posture), 0);
 }
 
 Fit Fitter::restart(const Calibration& person, const Evidence& evidence, const Pose& source) const {

@@ -16,7 +16,6 @@ constexpr double kAnyMargin = std::numeric_limits<double>::infinity();
 
 /// A search only has to tell minima apart, so its solves stop at a larger gain than the last one does.
 constexpr double kSearchGain = 0.5;
-constexpr int kMostRivalBodies = 3;
 constexpr Detail kLimbSearch{.skinCount = 500, .pointSpacingM = 0.04F, .blurM = 0.03F, .pinSlackM = 0.02F};
 constexpr Breadth kUsualBodyBreadth{3, 2};
 constexpr Breadth kUsualLimbBreadth{8, 3};
@@ -144,18 +143,17 @@ Rivalries PoseSearch::rivalries(const Parameters& pose) const {
   return result;
 }
 
-Mended PoseSearch::find(std::span<const Start> starts) {
+Mended PoseSearch::find(std::span<const Start> starts, int mostRivals) {
   const Parameters first = settle(fromStarts(starts, kUsualBodyBreadth).front().pose, kMedium, 4);
   scaleMatTo(first);
   Mended best = retryLimbs(first);
   const auto isAcceptable = [&] { return best.diagnosis.disagreementCm2() < scene_.setup.toleratedInAllCm2(); };
-  if (isAcceptable()) return best;
-  int tries = kMostRivalBodies;
+  if (isAcceptable() || mostRivals == 0) return best;
   for (const Candidate& other : fromStarts(starts, kWideBreadth)) {
     if (separationM(other.pose, first) < kClearlyDifferentM) continue;
     const Mended rival = retryLimbs(settle(other.pose, kMedium, 4));
     if (rival.diagnosis.cost < best.diagnosis.cost) best = rival;
-    if (isAcceptable() || --tries == 0) break;
+    if (isAcceptable() || --mostRivals == 0) break;
   }
   return best;
 }

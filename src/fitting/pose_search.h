@@ -42,7 +42,8 @@ class PoseSearch {
   /// The same search, only to learn how the limbs of `pose` compare with other placings.
   [[nodiscard]] Rivalries rivalries(const Parameters& pose) const;
   /// The whole search: a few starts, then the limbs, then many more starts if the fit still disagrees with the data.
-  [[nodiscard]] Mended find(std::span<const Start> starts);
+  /// Up to `mostRivals` of those have their limbs retried too.
+  [[nodiscard]] Mended find(std::span<const Start> starts, int mostRivals);
   [[nodiscard]] Parameters solveLimb(Limb limb, const Parameters& start) const;
   [[nodiscard]] Parameters settle(const Parameters& start, const Detail& detail, int steps) const;
   /// Settles from medium to fine detail, and learns the mat's scale on the way.
