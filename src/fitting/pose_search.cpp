@@ -17,6 +17,9 @@ constexpr double kAnyMargin = std::numeric_limits<double>::infinity();
 /// A search only has to tell minima apart, so its solves stop at a larger gain than the last one does.
 constexpr double kSearchGain = 0.5;
 constexpr Detail kLimbSearch{.skinCount = 500, .pointSpacingM = 0.04F, .blurM = 0.03F, .pinSlackM = 0.02F};
+/// A start that trails the best by more than this cost, times the number to keep, is dropped halfway.
+constexpr int kBodyMarginPerKept = 20;
+constexpr int kLimbMarginPerKept = 10;
 constexpr Breadth kUsualBodyBreadth{3, 2};
 constexpr Breadth kUsualLimbBreadth{8, 3};
 
@@ -64,7 +67,7 @@ std::vector<Candidate> PoseSearch::fromStarts(std::span<const Start> starts, Bre
   }
   keepBest(*this, candidates, breadth.first);
   solveEach(*problem, candidates, 4);
-  keepBest(*this, candidates, breadth.second, 20 * breadth.second);
+  keepBest(*this, candidates, breadth.second, kBodyMarginPerKept * breadth.second);
   solveEach(*problem, candidates, 8);
   keepBest(*this, candidates, breadth.second);
   return candidates;
@@ -79,7 +82,7 @@ std::vector<Candidate> PoseSearch::placingsOf(Limb limb, const Parameters& pose,
   }
   keepBest(*this, candidates, breadth.first);
   solveEach(*coarse, candidates, 4);
-  keepBest(*this, candidates, breadth.second, 10 * breadth.second);
+  keepBest(*this, candidates, breadth.second, kLimbMarginPerKept * breadth.second);
   candidates.push_back({pose});
   if (limb == Limb::LeftArm || limb == Limb::RightArm) {
     // A hand is too small for the coarse problem to choose between its ways of bending.
