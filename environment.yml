@@ -14,6 +14,8 @@ dependencies:
   - qt6-main=6.11
   - vtk=9.6
   - ceres-solver=2.2=cpu*
+  - libmujoco=3.12
+  - tomlplusplus
   - libpng
   - eigen=5.0
   - libmatio

@@ -61,6 +61,7 @@ struct MatFrame {
   std::optional<float> kpaPerValue;  ///< Absent if the mat is not calibrated.
   std::optional<float> saturation;   ///< A value this high means "at least this".
   Projection projection;
+  bool simulated = false;  ///< No mat measured it, and it must say so wherever it is shown.
 };
 
 /// Whatever was recorded of one pose under one cover. Any part may be absent.
