@@ -8,6 +8,12 @@
 
 namespace repose {
 
+/// A cover as it lies on the bed.
+struct CoverMesh {
+  Cover cover = Cover::Uncovered;
+  const PaintedMesh* cloth = nullptr;  ///< Null for none.
+};
+
 /// A depth, a colour and an infrared camera in one place above the bed. That place is the origin of the world, whose
 /// axes stay level however the cameras are tilted. Meshes are given in the bed frame.
 class Cameras {
@@ -18,10 +24,10 @@ class Cameras {
   [[nodiscard]] Eigen::Vector3d bedInWorld() const;
 
   /// One sample for each of `covers`, with the images that `modalities` asks for and the marks, which are the same
-  /// in all. A null cover stands for none. Each projection's last row has unit length: it is the camera's axis.
+  /// in all. Each projection's last row has unit length: it is the camera's axis.
   [[nodiscard]] std::vector<Sample> record(const BodyModel& model, const PosedBody& body, const PaintedMesh& person,
-                                           const PaintedMesh& bedding, std::span<const PaintedMesh* const> covers,
-                                           float floorZ, Modalities modalities, Random random) const;
+                                           const PaintedMesh& bedding, std::span<const CoverMesh> covers, float floorZ,
+                                           Modalities modalities, Random random) const;
 
  private:
 };
