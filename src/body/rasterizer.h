@@ -2,8 +2,7 @@
 
 #include <Eigen/Core>
 
-#include "core/image.h"
-#include "core/projection.h"
+#include "body/depth_buffer.h"
 
 namespace repose {
 
@@ -12,9 +11,6 @@ struct MeshRaster {
   Image<float> z;   ///< Of the surface under each pixel's centre; NaN where there is none.
   Image<int> face;  ///< -1 where there is none.
 };
-
-/// Above is the camera's side of the body, below is the mattress's.
-enum class SeenFrom { Above, Below };
 
 [[nodiscard]] MeshRaster rasterize(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces,
                                    const Projection& projection, int rows, int columns,

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "datasets/dataset.h"
+#include "simulation/depth_sensor.h"
 #include "simulation/painted_mesh.h"
 #include "simulation/settings.h"
 
@@ -30,6 +31,19 @@ class Cameras {
                                            Modalities modalities, Random random) const;
 
  private:
+  struct Lens {
+    Projection projection;
+    int rows = 0;
+    int columns = 0;
+  };
+
+  Eigen::Vector3d bedInWorld_;
+  Lens depth_;
+  Lens colour_;
+  Lens infrared_;
+  DepthFaults faults_;
+  double markNoiseM_;
+  Random room_;
 };
 
 }  // namespace repose
