@@ -26,6 +26,7 @@ PosePrior::Component makeComponent(double share, const Eigen::VectorXd& mean, co
   factor.solveInPlace(precision);
   component.precision(judged, judged) = precision;
   component.baseCost = factor.matrixLLT().diagonal().array().log().sum() - std::log(share);
+  component.share = share;
   component.posture = postureOf(toPose(component.mean, Eigen::Vector3d::Zero()));
   return component;
 }

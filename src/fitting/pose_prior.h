@@ -12,6 +12,7 @@ struct PosePrior {
     Parameters mean;
     ParameterMatrix precision;  ///< Zero for position, heading and what the solver never moves.
     double baseCost = 0;        ///< At the mean: higher for a rare or loose component.
+    double share = 0;
     Posture posture = Posture::Supine;
 
     [[nodiscard]] Parameters deviation(const Parameters& pose) const;

@@ -59,11 +59,13 @@ struct SimulationSettings {
     Range columns = 84;
     Range rowPitchMm = 10.264;
     Range columnPitchMm = 10.264;
+    Range footwardMm = 0;
     Range levels = 255;
     Range saturationKpa{14, 30};
     Range thresholdKpa{0.05, 0.5};
     Range responseExponent{0.9, 1.3};
     Range crosstalk{0, 0.15};
+    Range ghosting{0, 0.08};
     Range gainSpread{0.02, 0.12};
     Range noise{0.01, 0.05};
     Range deadShare{0, 0.004};

@@ -69,7 +69,7 @@ class Simulator {
   /// Poses are drawn around `examples`, or from the built-in prior for a posture that they lack. Throws Error for
   /// settings out of range.
   Simulator(const SimulationSettings& settings, BodyLibrary bodies, std::uint64_t seed,
-            std::vector<Pose> examples = {});
+            const std::vector<Pose>& examples = {});
   ~Simulator();
 
   /// The last few people are kept, so neighbouring indices are quicker. Throws Error if the settings allow no sound

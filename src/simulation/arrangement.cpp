@@ -1,0 +1,123 @@
+#include "simulation/arrangement.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <numbers>
+
+namespace repose {
+namespace {
+
+using namespace joint;
+
+constexpr double kRadiansPerDegree = std::numbers::pi / 180;
+
+/// Turns a joint about an axis of its parent, or the pelvis about one of the world.
+void turn(Pose& pose, int j, const Eigen::Vector3d& axisAngle) {
+  pose.rotations.col(j) =
+      axisAngleFromRotation(rotationFromAxisAngle(axisAngle) * rotationFromAxisAngle(pose.rotations.col(j)));
+}
+
+/// Lifts the trunk, and leaves the legs where they are.
+void sitUp(Pose& pose, double angle) {
+  turn(pose, Pelvis, {0.55 * angle, 0, 0});
+  for (const int j : {LeftHip, RightHip}) turn(pose, j, {-0.55 * angle, 0, 0});
+  turn(pose, Spine1, {0.3 * angle, 0, 0});
+  turn(pose, Spine2, {0.15 * angle, 0, 0});
+}
+
+/// Pushes a wedge under the back until it bears on it.
+void addWedgeBehind(const PhysicalBody& person, const PosedBody& body, const Arrangement& arrangement, Random& random,
+                    Bed& bed) {
+  constexpr double kTrunkSinksM = 0.04;
+  constexpr double kPushedInM = 0.02;
+  // With the head up the image, the back of someone on their left side faces -x.
+  const double behind = arrangement.posture == Posture::Left ? -1 : 1;
+  const double slope = std::tan(arrangement.wedgeDeg * kRadiansPerDegree);
+  double lowestZ = -1e9;
+  double reach = -1e9;
+  for (int v = 0; v < body.vertices.cols(); ++v) {
+    if (limbOf(person.segmentOfVertex[v]) != Limb::Trunk) continue;
+    lowestZ = std::max<double>(lowestZ, body.vertices(2, v));
+    reach = std::max(reach, behind * body.vertices(0, v) + body.vertices(2, v) / slope);
+  }
+  const double edge = reach - (lowestZ - kTrunkSinksM) / slope - kPushedInM * std::hypot(1, 1 / slope);
+  const double widthM = random.within({0.28, 0.5});
+  const double fromY = body.joints(1, Neck) + random.within({0, 0.15});
+  bed.addWedge(behind * edge, behind * slope, widthM, fromY, body.joints(1, Pelvis) + random.within({0.1, 0.55}));
+}
+
+}  // namespace
+
+Arrangement::Arrangement(const SimulationSettings& settings, Random random) {
+  const SimulationSettings::Poses& poses = settings.poses;
+  const std::array shares = {poses.supineShare.low, poses.leftShare.low, poses.rightShare.low, poses.proneShare.low};
+  double sum = 0;
+  for (int p = 0; p < std::ssize(shares); ++p) {
+    sum += shares[p];
+    if (random.uniform() * sum < shares[p]) posture = static_cast<Posture>(p);
+  }
+  const auto sometimes = [&](bool suits, const Range& share, const Range& amount) {
+    const double drawn = random.within(amount);
+    return random.chance(share.low) && suits ? drawn : 0;
+  };
+  const SimulationSettings::Bed& bed = settings.bed;
+  raiseDeg = sometimes(posture == Posture::Supine, bed.raisedShare, bed.raiseDeg);
+  wedgeDeg = sometimes(posture == Posture::Left || posture == Posture::Right, bed.wedgeShare, bed.wedgeDeg);
+  pillowM = sometimes(true, bed.pillowShare, bed.pillowMm) / (posture == Posture::Prone ? 2000 : 1000);
+  kneePillowM = sometimes(posture == Posture::Supine, bed.kneePillowShare, bed.pillowMm) / 1000;
+}
+
+Pose Arrangement::drawPose(const PoseSource& source, Random& random) const {
+  // On a shallow wedge the limbs lie as they do for someone supine.
+  const bool mostlySupine = wedgeDeg > 0 && random.within({25, 55}) > wedgeDeg;
+  const Pose pose = source.draw(mostlySupine ? Posture::Supine : posture, random);
+  return wedgeDeg > 0 ? withRoll(pose, (posture == Posture::Left ? 1 : -1) * wedgeDeg * kRadiansPerDegree) : pose;
+}
+
+bool Arrangement::describes(const Pose& pose) const {
+  if (wedgeDeg == 0) return postureOf(pose) == posture;
+  const double rollDeg = (posture == Posture::Left ? 1 : -1) * rollOf(pose) / kRadiansPerDegree;
+  return rollDeg > wedgeDeg / 2 && rollDeg < wedgeDeg + 35;
+}
+
+std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrangement& arrangement,
+                             const SimulationSettings::Poses& settings, Random& random, Bed& bed) {
+  constexpr double kOverhangM = 0.03;
+  turn(pose, Pelvis, {0, 0, random.around(settings.turnDeg.low * kRadiansPerDegree)});
+  PosedBody body = person.model.posed(person.betas, pose);
+  const Eigen::Vector3d low = body.vertices.rowwise().minCoeff().cast<double>();
+  const Eigen::Vector3d high = body.vertices.rowwise().maxCoeff().cast<double>();
+  const Eigen::Array2d roomM = (bed.sizeM() - (high - low).head<2>()).array() / 2 + kOverhangM;
+  // The feet of someone taller than the bed hang over its end.
+  if (roomM.x() < 0 || roomM.y() < -0.1) return std::nullopt;
+  Eigen::Vector3d shift = -(low + high) / 2;
+  for (const int axis : {0, 1}) shift[axis] += random.around(std::clamp(roomM[axis], 0.0, settings.shiftMm.low / 1000));
+  shift.y() += std::max(-roomM.y(), 0.0);
+  shift.z() = -0.1 - body.joints(2, Pelvis);
+  pose.translation += shift;
+  body.vertices.colwise() += shift.cast<float>();
+  body.joints.colwise() += shift;
+
+  if (arrangement.wedgeDeg > 0) addWedgeBehind(person, body, arrangement, random, bed);
+  if (arrangement.pillowM > 0) addHeadPillow(body.joints, arrangement.pillowM, random, bed);
+  if (arrangement.kneePillowM > 0) {
+    const Eigen::Vector2d knees = (body.joints.col(LeftKnee) + body.joints.col(RightKnee)).head<2>() / 2;
+    bed.addPillow(knees + Eigen::Vector2d(0, random.within({0, 0.1})), {0.7, 0.4}, arrangement.kneePillowM,
+                  random.within({5, 12}));
+  }
+  if (arrangement.raiseDeg > 0) {
+    bed.bend = {arrangement.raiseDeg * kRadiansPerDegree, body.joints(1, Pelvis) - random.within({0, 0.12})};
+    sitUp(pose, bed.bend.angle);
+  }
+  return pose;
+}
+
+void addHeadPillow(const JointVectors& flatJoints, double thicknessM, Random& random, Bed& bed) {
+  const double widthM = random.within({0.5, 0.75});
+  const double depthM = random.within({0.34, 0.48});
+  const double x = flatJoints(0, joint::Head) + random.around(0.1);
+  const double edgeY = flatJoints(1, joint::Neck) + random.within({0, 0.08});
+  bed.addPillow({x, edgeY - depthM / 2}, {widthM, depthM}, thicknessM, random.within({2.5, 8}));
+}
+
+}  // namespace repose

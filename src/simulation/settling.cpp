@@ -1,0 +1,220 @@
+// The ragdoll moves in rounds. Before each, the whole skin is pressed into the mattress, and that contact is turned
+// into a spring at each vertex near the bed. The springs are cheap enough for every step, and at rest they give exactly
+// the forces of the contact, so each limb bears its own weight on the surface that the mat sees.
+#include "simulation/settling.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+
+#include "body/anatomy.h"
+#include "body/beta_net.h"
+
+namespace repose {
+namespace {
+
+using namespace joint;
+
+constexpr int kStepsInRound = 12;
+constexpr int kLeastRounds = 5;
+constexpr int kMostRounds = 24;
+/// No joint of a body at rest moves farther than this in a round.
+constexpr double kStillM = 0.004;
+constexpr float kFriction = 0.8F;
+
+/// The end of a limb, which must come to lie on something.
+struct Extremity {
+  std::array<int, 2> segments;
+  float fromJointM;  ///< Nearer its joint than this, a support leaves it in the air, as an elbow does a raised forearm.
+  std::array<int, 2> holdingJoints;
+};
+constexpr std::array<Extremity, 5> kExtremities = {{{{LeftElbow, LeftWrist}, 0.07F, {LeftShoulder, LeftElbow}},
+                                                    {{RightElbow, RightWrist}, 0.07F, {RightShoulder, RightElbow}},
+                                                    {{LeftKnee, LeftAnkle}, 0.1F, {LeftHip, LeftKnee}},
+                                                    {{RightKnee, RightAnkle}, 0.1F, {RightHip, RightKnee}},
+                                                    {{Neck, Head}, 0.05F, {Neck, Head}}}};
+
+/// Holds one vertex up, and by friction in its place.
+struct Spring {
+  int vertex;
+  int segment;
+  Eigen::Vector3f inSegment;
+  Eigen::Vector3f inward;
+  Eigen::Vector3f place;
+  float stiffnessNPerM;
+  float forceN;  ///< Negative while there is a gap.
+};
+
+class Settler {
+ public:
+  Settler(const PhysicalBody& person, const Bed& bed, const Pose& start)
+      : person_(person),
+        bed_(bed),
+        ragdoll_(person.ragdoll),
+        intended_(start.rotations),
+        frictionN_(Eigen::Matrix3Xf::Zero(3, person.model.vertexCount())) {
+    rest.pose = start;
+    press({.loadN = weightN(), .tolerance = 0.03});
+    ragdoll_.place(rest.pose);
+  }
+
+  /// Returns whether the body is at rest.
+  bool runRound(const SettlingWatch& watch) {
+    const JointVectors before = rest.body.joints;
+    makeSprings();
+    for (int i = 0; i < kStepsInRound; ++i) {
+      if (watch && i % (kStepsInRound / 3) == 0) watch(person_.model.posed(person_.betas, rest.pose), rest.contact);
+      step();
+    }
+    press({.previous = &rest.contact, .tolerance = 0.03});
+    const double movedM = (rest.body.joints - before).colwise().norm().maxCoeff();
+    rest.hovering = std::ranges::any_of(kExtremities, [&](const Extremity& end) { return !isBorne(end); }) ||
+                    !(movedM < 5 * kStillM);
+    return !rest.hovering && movedM < kStillM;
+  }
+
+  void finish() {
+    // A raised bed bears part of the weight by friction.
+    press({.loadN = bed_.bend.angle == 0 ? std::optional(weightN()) : std::nullopt, .previous = &rest.contact});
+    rest.overlapM = deepestOverlapM(ragdoll_);
+  }
+
+  RestingBody rest;
+
+ private:
+  [[nodiscard]] double weightN() const { return person_.massKg * kGravityMPerS2; }
+
+  void press(const ContactOptions& options) {
+    rest.body = person_.model.posed(person_.betas, rest.pose);
+    flat_ = bed_.bend.flattened(rest.body.vertices);
+    rest.contact = pressInto(bed_.surface(), flat_, person_.model.faces, person_.yieldMPerKpa, options);
+    const double dropM = rest.contact.dropM;
+    rest.pose.translation.z() += dropM;
+    rest.body.joints.row(2).array() += dropM;
+    rest.body.vertices.row(2).array() += static_cast<float>(dropM);
+    flat_.row(2).array() += static_cast<float>(dropM);
+  }
+
+  void makeSprings() {
+    constexpr float kFarthestFallM = 0.09F;
+    // The contact stiffens as it grows, so its slope is steeper than its force over its depth.
+    constexpr float kStiffening = 1.4F;
+    const SoftSurface& surface = bed_.surface();
+    const PosedSkeleton skeleton = poseSkeleton(person_.restJoints, rest.pose);
+    const Eigen::Matrix3Xf areas = vertexAreasM2(flat_, person_.model.faces);
+    const Eigen::Matrix<float, 2, 3> cellFromPlane = surface.grid.matrix().topRows<2>().cast<float>();
+    springs_.clear();
+    for (int v = 0; v < flat_.cols(); ++v) {
+      const float forceN = rest.contact.vertexForcesN[v];
+      if (forceN == 0) frictionN_.col(v).setZero();
+      if (forceN == 0 && areas(2, v) <= 0) continue;
+      const Eigen::Array2i cell = (cellFromPlane * flat_.col(v).head<2>().homogeneous()).array().rint().cast<int>();
+      const int column = std::clamp<int>(cell.x(), 0, surface.zM.cols() - 1);
+      const int row = std::clamp<int>(cell.y(), 0, surface.zM.rows() - 1);
+      const float depthM = flat_(2, v) - surface.zM(row, column);
+      const float gapM = std::max(rest.contact.dentM(row, column) - depthM, 0.0F);
+      if (forceN == 0 && (gapM > kFarthestFallM || column != cell.x() || row != cell.y())) continue;
+
+      const float ownNPerM = 1000 * areas(2, v) / (1 / surface.stiffnessKpaPerM(row, column) + person_.yieldMPerKpa[v]);
+      const float stiffness = kStiffening * std::max(ownNPerM, forceN / std::max(depthM, 0.005F));
+      const int segment = person_.segmentOfVertex[v];
+      const Eigen::Vector3f place = rest.body.vertices.col(v);
+      springs_.push_back({v, segment,
+                          skeleton.worldFromBone[segment].cast<float>().transpose() *
+                              (place - skeleton.positions.col(segment).cast<float>()),
+                          bed_.bend.inward(flat_(1, v)), place, stiffness, forceN > 0 ? forceN : -stiffness * gapM});
+    }
+  }
+
+  void step() {
+    const PosedSkeleton skeleton = poseSkeleton(person_.restJoints, rest.pose);
+    joints_ = skeleton.positions.cast<float>();
+    std::array<Eigen::Matrix3f, kJointCount> turns;
+    std::ranges::transform(skeleton.worldFromBone, turns.begin(),
+                           [](const Eigen::Matrix3d& turn) -> Eigen::Matrix3f { return turn.cast<float>(); });
+    std::array<Wrench, kJointCount> loads;
+    for (Spring& spring : springs_) {
+      const Eigen::Vector3f lever = turns[spring.segment] * spring.inSegment;
+      const Eigen::Vector3f place = joints_.col(spring.segment) + lever;
+      const Eigen::Vector3f strainN = spring.stiffnessNPerM * (place - spring.place);
+      const float inwardN = strainN.dot(spring.inward);
+      spring.place = place;
+      spring.forceN += inwardN;
+      if (spring.forceN <= 0) continue;
+      auto frictionN = frictionN_.col(spring.vertex);
+      frictionN -= strainN - inwardN * spring.inward;
+      frictionN *= std::min(1.0F, kFriction * spring.forceN / (frictionN.norm() + 1e-9F));
+      const Eigen::Vector3f forceN = frictionN - spring.forceN * spring.inward;
+      loads[spring.segment].forceN += forceN;
+      loads[spring.segment].momentNm += lever.cross(forceN);
+    }
+    ragdoll_.step(loads, intended_);
+    rest.pose = ragdoll_.pose();
+    if (++steps_ % 2 == 0) letGo();
+  }
+
+  /// People do not hold a limb in the air: they let it go until it lies on something.
+  void letGo() {
+    touches_ = ragdoll_.touches();
+    for (const Extremity& end : kExtremities) {
+      if (isBorne(end)) continue;
+      for (const int j : end.holdingJoints) intended_.col(j) = rest.pose.rotations.col(j);
+    }
+  }
+
+  [[nodiscard]] bool isBorne(const Extremity& end) const {
+    constexpr double kLeastShare = 0.1;
+    const auto bears = [&](int segment, const Eigen::Vector3f& place) {
+      return segment == end.segments[1] ||
+             (segment == end.segments[0] && (place - joints_.col(segment)).norm() > end.fromJointM);
+    };
+    double upwardN = 0;
+    for (const Spring& spring : springs_) {
+      if (spring.forceN > 0 && bears(spring.segment, spring.place)) upwardN += spring.forceN;
+    }
+    for (const Touch& touch : touches_) {
+      if (bears(touch.segment, touch.place.cast<float>())) upwardN += std::max(-touch.forceN.z(), 0.0);
+    }
+    const double massKg = person_.segments[end.segments[0]].massKg + person_.segments[end.segments[1]].massKg;
+    return upwardN > kLeastShare * massKg * kGravityMPerS2;
+  }
+
+  const PhysicalBody& person_;
+  const Bed& bed_;
+  Ragdoll ragdoll_;
+  JointVectors intended_;
+  Eigen::Matrix3Xf frictionN_;
+  Eigen::Matrix3Xf flat_;
+  Eigen::Matrix<float, 3, kJointCount> joints_;
+  std::vector<Spring> springs_;
+  std::vector<Touch> touches_;
+  int steps_ = 0;
+};
+
+}  // namespace
+
+PhysicalBody::PhysicalBody(const BodyModel& bodyModel, Betas shape, double mass, double fleshKpa, double muscleTone)
+    : model(bodyModel),
+      betas(std::move(shape)),
+      massKg(mass),
+      restJoints(model.restJoints(betas)),
+      segmentOfVertex(vertexSegments(model)),
+      yieldMPerKpa(fleshThicknessM(model, massKg / std::pow(measureBody(model, betas).heightM, 2)) / fleshKpa),
+      segments(cutIntoSegments(model, betas, massKg)),
+      ragdoll(segments, restJoints, muscleTone * massKg / 70) {}
+
+RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start, const SettlingWatch& watch) {
+  Settler settler(person, bed, start);
+  for (int round = 1; round <= kMostRounds; ++round) {
+    if (settler.runRound(watch) && round >= kLeastRounds) break;
+  }
+  settler.finish();
+  return std::move(settler.rest);
+}
+
+double deepestOverlapM(const Ragdoll& ragdoll) {
+  double deepestM = 0;
+  for (const Touch& touch : ragdoll.touches()) deepestM = std::max(deepestM, touch.overlapM);
+  return deepestM;
+}
+
+}  // namespace repose
