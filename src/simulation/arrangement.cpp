@@ -17,12 +17,11 @@ void turn(Pose& pose, int j, const Eigen::Vector3d& axisAngle) {
       axisAngleFromRotation(rotationFromAxisAngle(axisAngle) * rotationFromAxisAngle(pose.rotations.col(j)));
 }
 
-/// Lifts the trunk, and leaves the legs where they are.
+/// Lifts the trunk a little less than the bed, so that it leans on it, and leaves the legs where they are.
 void sitUp(Pose& pose, double angle) {
   turn(pose, Pelvis, {0.55 * angle, 0, 0});
   for (const int j : {LeftHip, RightHip}) turn(pose, j, {-0.55 * angle, 0, 0});
-  turn(pose, Spine1, {0.3 * angle, 0, 0});
-  turn(pose, Spine2, {0.15 * angle, 0, 0});
+  turn(pose, Spine1, {0.25 * angle, 0, 0});
 }
 
 /// Pushes a wedge under the back until it bears on it.
@@ -74,6 +73,30 @@ Pose Arrangement::drawPose(const PoseSource& source, Random& random) const {
   return wedgeDeg > 0 ? withRoll(pose, (posture == Posture::Left ? 1 : -1) * wedgeDeg * kRadiansPerDegree) : pose;
 }
 
+bool Arrangement::isPromising(const Pose& pose, const JointVectors& restJoints) const {
+  constexpr double kRollMargin = 24 * kRadiansPerDegree;
+  constexpr double kDeepestM = 0.12;
+  constexpr double kProppedUpM = 0.12;
+  constexpr double kTrunkReachM = 0.15;
+  if (wedgeDeg == 0 && !(describes(withRoll(pose, rollOf(pose) - kRollMargin)) &&
+                         describes(withRoll(pose, rollOf(pose) + kRollMargin)))) {
+    return false;
+  }
+  const JointVectors joints = poseSkeleton(restJoints, pose).positions;
+  const double lowestZ =
+      std::max({joints(2, LeftHip), joints(2, RightHip), joints(2, LeftShoulder), joints(2, RightShoulder)});
+  if (joints.row(2).maxCoeff() > lowestZ + kDeepestM) return false;
+  // Someone who is already propped up would fold over on a raised bed.
+  if (raiseDeg > 0 && joints(2, Pelvis) - joints(2, Head) > kProppedUpM) return false;
+  for (const int end : {LeftWrist, RightWrist, LeftHand, RightHand, LeftAnkle, RightAnkle}) {
+    for (const int trunk : {Pelvis, Spine1, Spine2, Spine3}) {
+      const Eigen::Vector3d offset = joints.col(end) - joints.col(trunk);
+      if (offset.z() > 0 && offset.head<2>().norm() < kTrunkReachM) return false;
+    }
+  }
+  return true;
+}
+
 bool Arrangement::describes(const Pose& pose) const {
   if (wedgeDeg == 0) return postureOf(pose) == posture;
   const double rollDeg = (posture == Posture::Left ? 1 : -1) * rollOf(pose) / kRadiansPerDegree;
@@ -82,7 +105,7 @@ bool Arrangement::describes(const Pose& pose) const {
 
 std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrangement& arrangement,
                              const SimulationSettings::Poses& settings, Random& random, Bed& bed) {
-  constexpr double kOverhangM = 0.03;
+  constexpr double kOverhangM = 0.01;
   turn(pose, Pelvis, {0, 0, random.around(settings.turnDeg.low * kRadiansPerDegree)});
   PosedBody body = person.model.posed(person.betas, pose);
   const Eigen::Vector3d low = body.vertices.rowwise().minCoeff().cast<double>();

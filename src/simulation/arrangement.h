@@ -13,6 +13,8 @@ struct Arrangement {
 
   /// Joint angles that suit it.
   [[nodiscard]] Pose drawPose(const PoseSource& source, Random& random) const;
+  /// Whether a drawn pose is worth settling: clearly of its posture, with no limb under the trunk or deep in the bed.
+  [[nodiscard]] bool isPromising(const Pose& pose, const JointVectors& restJoints) const;
   /// Whether a settled pose still is what was meant.
   [[nodiscard]] bool describes(const Pose& pose) const;
 

@@ -30,7 +30,9 @@ Parameters drawFromPrior(Posture posture, double spread, Random& random) {
   fitting::ParameterMatrix precision = chosen->precision;
   precision.diagonal().array() += 1 - judged.array();
   const Parameters noise = Parameters::NullaryExpr([&] { return random.normal(); }).cwiseProduct(judged);
-  return chosen->mean + spread * precision.llt().matrixU().solve(noise);
+  // The prior is made wider than the poses that it was learned from, so that the fitter accepts odd ones.
+  constexpr double kNarrowing = 0.75;
+  return chosen->mean + kNarrowing * spread * precision.llt().matrixU().solve(noise);
 }
 
 /// BodyPressure's noise, on the joints that it varies.

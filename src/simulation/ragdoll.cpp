@@ -14,12 +14,14 @@ namespace {
 using namespace joint;
 
 /// Of a relaxed adult, in N·m for a radian, in the order of the joints. A limb's own weight overcomes them.
-constexpr std::array<double, kJointCount> kStiffness = {0, 22, 22, 40, 5, 5, 40,  3,   3, 40, 0, 0,
-                                                        5, 14, 14, 4,  3, 3, 1.5, 1.5, 1, 1,  0, 0};
-constexpr double kLimitStiffening = 12;
-constexpr double kDampingS = 0.07;
-/// Only the pose at rest matters, so the body moves as through syrup, which stops its bouncing soonest.
-constexpr double kSpeedKeptEachStep = 0.87;
+constexpr std::array<double, kJointCount> kStiffness = {40, 22, 22, 40, 5, 5, 40,  3,   3, 40, 0, 0,
+                                                        5,  14, 14, 4,  3, 3, 1.5, 1.5, 1, 1,  0, 0};
+constexpr double kLimitStiffening = 10;
+constexpr double kDampingS = 0.06;
+/// Only the pose at rest matters. It is reached soonest if each joint gathers speed freely and is braked hard once it
+/// has passed its balance. These are the shares of its speed that it keeps in a step.
+constexpr double kKeptWhileSpeeding = 0.95;
+constexpr double kKeptWhileSlowing = 0.7;
 
 /// The one axis that a knee or an elbow turns about, or -1.
 int hingeAxis(int j) { return j == LeftKnee || j == RightKnee ? 0 : j == LeftElbow || j == RightElbow ? 1 : -1; }
@@ -49,7 +51,7 @@ void addJoint(mjsBody* body, int j, double muscleTone) {
   mjsJoint* joint = mjs_addJoint(body, nullptr);
   joint->type = j == Pelvis ? mjJNT_FREE : hingeAxis(j) < 0 ? mjJNT_BALL : mjJNT_HINGE;
   if (hingeAxis(j) >= 0) Eigen::Vector3d::Map(joint->axis) = Eigen::Vector3d::Unit(hingeAxis(j));
-  joint->damping[0] = kDampingS * muscleTone * kStiffness[j];
+  joint->damping[0] = (j == Pelvis ? 0 : kDampingS) * muscleTone * kStiffness[j];
   // Without it, a slender segment would spin faster than a step can follow.
   joint->armature = 0.02;
 }
@@ -140,7 +142,6 @@ void Ragdoll::step(const std::array<Wrench, kJointCount>& loads, const JointVect
         Eigen::Vector3d::Map(data_->xpos + 3 * body) - Eigen::Vector3d::Map(data_->xipos + 3 * body);
     Eigen::Vector<double, 6>::Map(data_->xfrc_applied + 6 * body) << force,
         loads[j].momentNm.cast<double>() + toJoint.cross(force);
-    if (j == Pelvis) continue;
 
     const Eigen::Matrix3d segmentFromParent = rotationFromAxisAngle(-rotations.col(j));
     const auto toward = [&](const Eigen::Vector3d& aim) {
@@ -150,14 +151,19 @@ void Ragdoll::step(const std::array<Wrench, kJointCount>& loads, const JointVect
     if (allowed.col(j) != rotations.col(j)) torque += kLimitStiffening * toward(allowed.col(j));
     torque *= model_.muscleTone_ * kStiffness[j];
     double* applied = data_->qfrc_applied + m->body_dofadr[body];
-    if (hingeAxis(j) >= 0) {
+    if (j == Pelvis) {
+      // Only against rolling over: it stands for the dent that foam keeps, and for a sleeper's own balance.
+      applied[4] = torque.y();
+    } else if (hingeAxis(j) >= 0) {
       *applied = torque[hingeAxis(j)];
     } else {
       Eigen::Vector3d::Map(applied) = torque;
     }
   }
   mj_step2(m, data_.get());
-  Eigen::VectorXd::Map(data_->qvel, m->nv) *= kSpeedKeptEachStep;
+  for (int i = 0; i < m->nv; ++i) {
+    data_->qvel[i] *= data_->qvel[i] * data_->qacc[i] > 0 ? kKeptWhileSpeeding : kKeptWhileSlowing;
+  }
 }
 
 std::vector<Touch> Ragdoll::touches() const {

@@ -5,6 +5,7 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <utility>
 
 #include "body/anatomy.h"
 #include "body/beta_net.h"
@@ -15,10 +16,10 @@ namespace {
 using namespace joint;
 
 constexpr int kStepsInRound = 12;
-constexpr int kLeastRounds = 5;
+constexpr int kLeastRounds = 3;
 constexpr int kMostRounds = 24;
 /// No joint of a body at rest moves farther than this in a round.
-constexpr double kStillM = 0.004;
+constexpr double kStillM = 0.01;
 constexpr float kFriction = 0.8F;
 
 /// The end of a limb, which must come to lie on something.
@@ -27,11 +28,13 @@ struct Extremity {
   float fromJointM;  ///< Nearer its joint than this, a support leaves it in the air, as an elbow does a raised forearm.
   std::array<int, 2> holdingJoints;
 };
-constexpr std::array<Extremity, 5> kExtremities = {{{{LeftElbow, LeftWrist}, 0.07F, {LeftShoulder, LeftElbow}},
-                                                    {{RightElbow, RightWrist}, 0.07F, {RightShoulder, RightElbow}},
-                                                    {{LeftKnee, LeftAnkle}, 0.1F, {LeftHip, LeftKnee}},
-                                                    {{RightKnee, RightAnkle}, 0.1F, {RightHip, RightKnee}},
-                                                    {{Neck, Head}, 0.05F, {Neck, Head}}}};
+constexpr std::array<Extremity, 5> kExtremities = {{
+    {{LeftElbow, LeftWrist}, 0.07F, {LeftShoulder, LeftElbow}},
+    {{RightElbow, RightWrist}, 0.07F, {RightShoulder, RightElbow}},
+    {{LeftKnee, LeftAnkle}, 0.1F, {LeftHip, LeftKnee}},
+    {{RightKnee, RightAnkle}, 0.1F, {RightHip, RightKnee}},
+    {{Neck, Head}, 0.05F, {Neck, Head}},
+}};
 
 /// Holds one vertex up, and by friction in its place.
 struct Spring {
@@ -68,7 +71,7 @@ class Settler {
     press({.previous = &rest.contact, .tolerance = 0.03});
     const double movedM = (rest.body.joints - before).colwise().norm().maxCoeff();
     rest.hovering = std::ranges::any_of(kExtremities, [&](const Extremity& end) { return !isBorne(end); }) ||
-                    !(movedM < 5 * kStillM);
+                    !(movedM < 3 * kStillM);
     return !rest.hovering && movedM < kStillM;
   }
 
@@ -95,7 +98,7 @@ class Settler {
   }
 
   void makeSprings() {
-    constexpr float kFarthestFallM = 0.09F;
+    constexpr float kFarthestFallM = 0.2F;
     // The contact stiffens as it grows, so its slope is steeper than its force over its depth.
     constexpr float kStiffening = 1.4F;
     const SoftSurface& surface = bed_.surface();
@@ -103,6 +106,7 @@ class Settler {
     const Eigen::Matrix3Xf areas = vertexAreasM2(flat_, person_.model.faces);
     const Eigen::Matrix<float, 2, 3> cellFromPlane = surface.grid.matrix().topRows<2>().cast<float>();
     springs_.clear();
+    std::array<float, kJointCount> skippedM2{};
     for (int v = 0; v < flat_.cols(); ++v) {
       const float forceN = rest.contact.vertexForcesN[v];
       if (forceN == 0) frictionN_.col(v).setZero();
@@ -114,9 +118,16 @@ class Settler {
       const float gapM = std::max(rest.contact.dentM(row, column) - depthM, 0.0F);
       if (forceN == 0 && (gapM > kFarthestFallM || column != cell.x() || row != cell.y())) continue;
 
-      const float ownNPerM = 1000 * areas(2, v) / (1 / surface.stiffnessKpaPerM(row, column) + person_.yieldMPerKpa[v]);
-      const float stiffness = kStiffening * std::max(ownNPerM, forceN / std::max(depthM, 0.005F));
+      // Skin that is still in the air needs fewer springs, the farther it has to fall.
       const int segment = person_.segmentOfVertex[v];
+      float areaM2 = areas(2, v);
+      if (forceN == 0) {
+        skippedM2[segment] += areaM2;
+        if (skippedM2[segment] < 2e-4F + 0.015F * gapM) continue;
+        areaM2 = std::exchange(skippedM2[segment], 0);
+      }
+      const float ownNPerM = 1000 * areaM2 / (1 / surface.stiffnessKpaPerM(row, column) + person_.yieldMPerKpa[v]);
+      const float stiffness = kStiffening * std::max(ownNPerM, forceN / std::max(depthM, 0.005F));
       const Eigen::Vector3f place = rest.body.vertices.col(v);
       springs_.push_back({v, segment,
                           skeleton.worldFromBone[segment].cast<float>().transpose() *
@@ -149,15 +160,28 @@ class Settler {
     }
     ragdoll_.step(loads, intended_);
     rest.pose = ragdoll_.pose();
-    if (++steps_ % 2 == 0) letGo();
+    if (++steps_ % 3 == 0) lowerFreeLimbs(skeleton);
   }
 
-  /// People do not hold a limb in the air: they let it go until it lies on something.
-  void letGo() {
+  /// People do not hold a limb in the air. They lower it until it lies on something, the harder the longer it takes.
+  void lowerFreeLimbs(const PosedSkeleton& skeleton) {
+    constexpr double kLeadGain = 0.025;
+    constexpr double kMostLead = 1.2;
     touches_ = ragdoll_.touches();
-    for (const Extremity& end : kExtremities) {
-      if (isBorne(end)) continue;
-      for (const int j : end.holdingJoints) intended_.col(j) = rest.pose.rotations.col(j);
+    for (std::size_t i = 0; i < kExtremities.size(); ++i) {
+      if (isBorne(kExtremities[i])) continue;
+      leads_[i] = std::min(leads_[i] + kLeadGain, kMostLead);
+      const int last = kExtremities[i].segments[1];
+      const Eigen::Vector3d end =
+          skeleton.positions.col(last) + skeleton.worldFromBone[last] * person_.segments[last].centreOfMass;
+      // A head is laid back on a raised bed, and not dropped on the chest.
+      const Eigen::Vector3d down = bed_.bend.inward(last == Head ? -1e3F : 1e3F).cast<double>();
+      for (const int j : kExtremities[i].holdingJoints) {
+        const Eigen::Vector3d axis = (end - skeleton.positions.col(j)).cross(down).normalized();
+        intended_.col(j) =
+            axisAngleFromRotation(rotationFromAxisAngle(rest.pose.rotations.col(j)) *
+                                  rotationFromAxisAngle(leads_[i] * skeleton.worldFromBone[j].transpose() * axis));
+      }
     }
   }
 
@@ -187,6 +211,7 @@ class Settler {
   Eigen::Matrix<float, 3, kJointCount> joints_;
   std::vector<Spring> springs_;
   std::vector<Touch> touches_;
+  std::array<double, kExtremities.size()> leads_{};  ///< How far ahead of each limb its joints aim, in radians.
   int steps_ = 0;
 };
 

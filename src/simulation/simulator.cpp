@@ -73,6 +73,7 @@ Rest drawRest(const Person& person, const Arrangement& arrangement, const PoseSo
   Ragdoll ragdoll(person.body.ragdoll);
   for (int draws = 0, settlings = 0; draws < kMostDraws && settlings < kMostSettlings; ++draws) {
     const Pose drawn = arrangement.drawPose(source, random);
+    if (!arrangement.isPromising(drawn, person.body.restJoints)) continue;
     ragdoll.place(drawn);
     if (deepestOverlapM(ragdoll) > kStartOverlapM) {
       ++redraws.selfColliding;
