@@ -11,6 +11,7 @@
 #include "jobs/export/manifest.h"
 #include "jobs/export/measures_table.h"
 #include "jobs/export/pose_files.h"
+#include "jobs/pressure_of_result.h"
 #include "jobs/study_bodies.h"
 
 namespace repose {
@@ -62,6 +63,10 @@ class Export {
       : study_(study), options_(options), progress_(progress), format_(formatOf(options.format)) {}
 
   ExportSummary run() {
+    if (options_.simulatePressure) {
+      if (options_.format != ExportFormat::Slp3dFits) throw Error("Only slp-3dfits can hold simulated pressure.");
+      summary_.notes.emplace_back("simulated_pressure_kpa is simulated from each fit. No mat measured it.");
+    }
     findRecordings();
     choosePoses();
     requireSomething();
@@ -177,12 +182,28 @@ class Export {
     return labs_.size() == 1 || lab == slp::kDanaLab ? fs::path() : fs::path(lab).filename();
   }
 
+  /// Returns what went wrong. A pose whose pressure cannot be simulated is still exported.
+  std::vector<std::string> addSimulatedMat(ExportItem& item) const {
+    try {
+      const auto dataset = study_.dataset();
+      const Result& result = item.result();
+      const Sample sample = dataset->load({item.id, result.cover}, kFittedModalities);
+      item.simulatedMat = pressureOfResult(study_, *dataset, sample, *item.model, result.betas, result.pose);
+      return sample.problems;
+    } catch (const std::exception& error) {
+      return {std::format("{} has no simulated pressure: {}", describe(item.id), error.what())};
+    }
+  }
+
   void writePoseFiles(Destination& destination) {
+    std::vector<std::vector<std::string>> problems(items_.size());
     forEachItem([&](std::size_t index) {
-      const ExportItem& item = items_[index];
+      ExportItem item = items_[index];
+      if (options_.simulatePressure) problems[index] = addSimulatedMat(item);
       destination.add(folderOf(item.id.subject.lab) / slpFitName(item.id).replace_extension(format_.extension),
                       format_.poseFile(item));
     });
+    summary_.problems.append_range(std::views::join(problems));
     for (const std::string& lab : labs_) {
       const bool written =
           std::ranges::any_of(items_, [&](const ExportItem& item) { return item.id.subject.lab == lab; });

@@ -27,6 +27,7 @@ struct ExportOptions {
   std::optional<Cover> cover;                   ///< Only the samples under this cover.
   std::optional<std::filesystem::path> models;  ///< If not where the study last found them.
   bool overwrite = false;                       ///< Replaces an earlier export, and never anything else.
+  bool simulatePressure = false;                ///< For slp-3dfits: adds the pressure under each body.
   int threads = 0;                              ///< 0: every core.
 };
 

@@ -7,6 +7,7 @@
 #include "datasets/names.h"
 #include "formats/files.h"
 #include "formats/png.h"
+#include "jobs/pressure_of_result.h"
 #include "jobs/study_scene.h"
 #include "viz/image_picture.h"
 #include "viz/scene_renderer.h"
@@ -48,7 +49,8 @@ Canvas panelOf(const Scene& scene, RenderView which, const Frame& frame, const T
     const auto index = static_cast<std::size_t>(which);
     return renderer->panel(scene, parallelView(wholeScene(scene), frame, kOrbits[index]), {}, theme, kTitles[index]);
   }
-  constexpr std::array kKinds = {ImageKind::Colour, ImageKind::Infrared, ImageKind::Depth, ImageKind::Mat};
+  constexpr std::array kKinds = {ImageKind::Colour, ImageKind::Infrared, ImageKind::Depth, ImageKind::Mat,
+                                 ImageKind::SimulatedMat};
   const ImageKind kind = kKinds[static_cast<int>(which) - static_cast<int>(RenderView::Colour)];
   return ImageRenderer().panel(scene, kind, imageView(kind, wholeBed(scene), frame), {}, theme);
 }
@@ -126,8 +128,12 @@ RenderSummary renderStudy(const RenderOptions& options, const Progress& progress
     };
     parallelFor(batch.size(), [&](std::size_t i) {
       attempt(i, [&] {
-        scenes[i] = sceneOf(std::make_shared<Sample>(dataset->load(batch[i], modalitiesOf(options))),
-                            study->record(batch[i].pose), bodies);
+        const PoseRecord record = study->record(batch[i].pose);
+        Scene& scene = scenes[i];
+        scene = sceneOf(std::make_shared<Sample>(dataset->load(batch[i], modalitiesOf(options))), record, bodies);
+        if (!std::ranges::contains(options.views, RenderView::SimulatedMat)) return;
+        scene.simulatedMat = std::make_shared<MatFrame>(pressureOfResult(
+            *study, *dataset, *scene.sample, *scene.figure->model, record.result->betas, record.result->pose));
       });
     });
     for (std::size_t i = 0; i < batch.size(); ++i) {

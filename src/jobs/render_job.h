@@ -10,8 +10,8 @@
 
 namespace repose {
 
-/// Top, side and underside are of the 3D scene. The rest are recorded images with the fit drawn on them.
-enum class RenderView { Top, Side, Underside, Colour, Infrared, Depth, Mat };
+/// Top, side and underside are of the 3D scene. The rest are images with the fit drawn on them.
+enum class RenderView { Top, Side, Underside, Colour, Infrared, Depth, Mat, SimulatedMat };
 
 inline constexpr int kLeastPictureHeightPx = 200;
 inline constexpr int kMostPictureHeightPx = 4000;

@@ -15,6 +15,15 @@ struct StudyBodies::Parts {
     return *madeLibrary;
   }
 
+  /// Null if the folder has no adult of that sex under a fitting name.
+  std::shared_ptr<const BodyModel> usualAdult(const ModelStamp& stamp) {
+    try {
+      return stamp.family == ModelFamily::Smpl ? library().adult(stamp.sex) : nullptr;
+    } catch (const Error&) {
+      return nullptr;
+    }
+  }
+
   std::optional<std::filesystem::path> folder;
   std::mutex mutex;
   std::optional<BodyLibrary> madeLibrary;
@@ -38,6 +47,8 @@ std::shared_ptr<const BodyModel> StudyBodies::model(const ModelStamp& stamp) con
   std::string cause = "the study names no folder of models";
   if (parts_->folder) {
     try {
+      // The file that a job took, which is therefore cached. A search would first read others, each for seconds.
+      if (auto usual = parts_->usualAdult(stamp); usual && usual->fingerprint == stamp.fingerprint) return usual;
       if (auto found = parts_->library().withFingerprint(stamp.fingerprint)) return found;
       cause = std::format("it is not in {}", parts_->folder->string());
     } catch (const Error& error) {

@@ -60,6 +60,8 @@ Canvas captioned(const Canvas& picture, const Caption& caption, const Theme& the
   panel.write({caption.title, {picture.width() / 2.0, titleHeight(scale) / 2.0}, Align::Centre, theme.text, true});
   if (const auto* colourScale = std::get_if<ColourScale>(&caption.key)) {
     drawScale(panel, *colourScale, keyTop, theme);
+  } else if (const auto* note = std::get_if<std::string>(&caption.key)) {
+    panel.write({*note, {picture.width() / 2.0, keyTop + keyHeight(scale) / 2.0}, Align::Centre, theme.text});
   } else {
     drawSwatches(panel, std::get<std::vector<Swatch>>(caption.key), keyTop, theme);
   }

@@ -15,6 +15,9 @@ struct Wording {
   std::string infrared = "Infrared";
   std::string depth = "Depth";
   std::string pressure = "Pressure, measured";
+  std::string simulatedPressure = "Pressure, simulated";
+  std::string pressureOfFit = "Simulated from the fit";
+  std::string notFitted = "Needs a fit";
   std::string notRecorded = "Not recorded";
   std::string notRead = "Missing or unreadable";
   std::string left = "Left";
@@ -40,7 +43,7 @@ struct Swatch {
 
 struct Caption {
   std::string title;
-  std::variant<std::vector<Swatch>, ColourScale> key;
+  std::variant<std::vector<Swatch>, ColourScale, std::string> key;  ///< The last is a line of text.
 };
 
 /// The pixels that a caption takes above its picture.

@@ -45,50 +45,68 @@ Canvas depthPicture(const Scene& scene, const View& view, Colour outside) {
   return resampled(image.image(), depth.projection, view, outside);
 }
 
-/// Ends at a round number above nearly all the loaded cells, so that one peak does not darken the rest.
-ColourScale pressureScale(const MatFrame& mat, const Wording& wording) {
+const MatFrame& matOf(const Scene& scene, ImageKind kind) {
+  return kind == ImageKind::Mat ? *scene.sample->mat : *scene.simulatedMat;
+}
+
+/// A round number above nearly all the loaded cells, so that one peak does not darken the rest.
+double highPressure(const MatFrame& mat) {
   constexpr double kShareShown = 0.99;
-  ColourScale scale{ColourMap::Pressure, 0, 1, false,
-                    mat.kpaPerValue ? wording.calibratedPressure : wording.rawPressure};
   std::vector<float> loaded;
   for (const float value : mat.values.reshaped() * mat.kpaPerValue.value_or(1)) {
     if (value > 0 && std::isfinite(value)) loaded.push_back(value);
   }
-  if (loaded.empty()) return scale;
+  if (loaded.empty()) return 1;
   const auto high = loaded.begin() + static_cast<int>(kShareShown * static_cast<double>(loaded.size()));
   std::ranges::nth_element(loaded, high);
   const double decade = std::pow(10, std::floor(std::log10(*high)));
   const double step = *high < 3 * decade ? decade / 2 : decade;
-  scale.high = std::ceil(*high / step) * step;
-  scale.openEnded = std::ranges::max(loaded) > scale.high;
-  return scale;
+  return std::ceil(*high / step) * step;
+}
+
+ColourScale pressureScale(const Scene& scene, ImageKind kind, const Wording& wording) {
+  const MatFrame& mat = matOf(scene, kind);
+  // On one scale, the recorded and the simulated pressure can be compared.
+  const bool comparable = hasImage(scene, ImageKind::Mat) && scene.sample->mat->kpaPerValue;
+  const double high = highPressure(comparable ? *scene.sample->mat : mat);
+  return {ColourMap::Pressure, 0, high, (mat.values * mat.kpaPerValue.value_or(1) > static_cast<float>(high)).any(),
+          mat.kpaPerValue ? wording.calibratedPressure : wording.rawPressure};
 }
 
 Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, const Theme& theme) {
   const Sample& sample = *scene.sample;
-  if (!hasImage(sample, kind))
+  if (!hasImage(scene, kind))
     return {view.frame.width, view.frame.height, view.frame.scale, mixed(theme.background, theme.bed, 0.4F)};
   // The images end in different places. On the colour of the floor, their panels still look alike.
   const Colour outside = mapped(ColourMap::Height, 0);
   if (kind == ImageKind::Depth) return depthPicture(scene, view, outside);
-  if (kind == ImageKind::Mat) {
-    const MatFrame& mat = *sample.mat;
-    const float sharePerValue = mat.kpaPerValue.value_or(1) / static_cast<float>(pressureScale(mat, {}).high);
+  if (isMat(kind)) {
+    const MatFrame& mat = matOf(scene, kind);
+    const float sharePerValue = mat.kpaPerValue.value_or(1) / static_cast<float>(pressureScale(scene, kind, {}).high);
     return resampled(coloured(mat.values * sharePerValue, ColourMap::Pressure), mat.projection, view, outside);
   }
   const ColourFrame& frame = kind == ImageKind::Colour ? *sample.colour : *sample.infrared;
   return resampled(frame.image, frame.projection, view, outside);
 }
 
-Caption captionOf(const Sample& sample, ImageKind kind, const Wording& wording) {
-  const std::array titles = {wording.colour, wording.infrared, wording.depth, wording.pressure};
+bool hasSimulatedRecording(const Scene& scene) { return scene.sample->mat && scene.sample->mat->simulated; }
+
+std::string whyAbsent(const Scene& scene, ImageKind kind, const Wording& wording) {
+  if (kind == ImageKind::SimulatedMat) return scene.figure ? std::string() : wording.notFitted;
+  return scene.sample->problems.empty() ? wording.notRecorded : wording.notRead;
+}
+
+Caption captionOf(const Scene& scene, ImageKind kind, const Layers& layers, const Wording& wording) {
+  const std::array titles = {wording.colour, wording.infrared, wording.depth,
+                             hasSimulatedRecording(scene) ? wording.simulatedPressure : wording.pressure,
+                             wording.pressureOfFit};
   Caption caption{titles[static_cast<int>(kind)], {}};
-  if (!hasImage(sample, kind)) return caption;
+  if (!hasImage(scene, kind)) return caption;
   if (kind == ImageKind::Depth) {
     caption.key = ColourScale{ColourMap::Height, 100 * kLowestHeightM, 100 * kHighestHeightM, false, wording.height};
-  } else if (kind == ImageKind::Mat) {
-    caption.key = pressureScale(*sample.mat, wording);
-  } else {
+  } else if (isMat(kind)) {
+    caption.key = pressureScale(scene, kind, wording);
+  } else if (layers.skeleton || layers.outline || layers.largeMarks) {
     caption.key = std::vector<Swatch>{{kLeftColour, wording.left}, {kRightColour, wording.right}};
   }
   return caption;
@@ -116,7 +134,8 @@ void drawShadedBody(Canvas& canvas, const View& view, const Scene& scene) {
 
 }  // namespace
 
-bool hasImage(const Sample& sample, ImageKind kind) {
+bool hasImage(const Scene& scene, ImageKind kind) {
+  const Sample& sample = *scene.sample;
   switch (kind) {
     case ImageKind::Colour:
       return sample.colour && !sample.colour->image.pixels.empty();
@@ -126,12 +145,14 @@ bool hasImage(const Sample& sample, ImageKind kind) {
       return sample.depth && sample.depth->zM.size() > 0;
     case ImageKind::Mat:
       return sample.mat && sample.mat->values.size() > 0;
+    case ImageKind::SimulatedMat:
+      return scene.simulatedMat != nullptr;
   }
   return false;
 }
 
 View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
-  if (kind != ImageKind::Mat) return cameraView(viewport, frame);
+  if (!isMat(kind)) return cameraView(viewport, frame);
   // The mat's own projection starts from the world's x and y, so this one does too.
   const View above = parallelView(viewport, frame);
   const Eigen::Affine2d centred(Eigen::Translation2d(-viewport.centre.head<2>()));
@@ -140,29 +161,38 @@ View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
 
 Canvas ImageRenderer::panel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers,
                             const Theme& theme, const Wording& wording) {
-  Inputs inputs{scene.sample, scene.corrections.erased, kind, view.frame, view.projection.matrix(), theme};
+  Inputs inputs{scene.sample,
+                kind == ImageKind::SimulatedMat ? scene.simulatedMat : nullptr,
+                scene.corrections.erased,
+                kind,
+                view.frame,
+                view.projection.matrix(),
+                theme};
   if (inputs != inputs_) {
     recorded_ = recordedPicture(scene, kind, view, theme);
     inputs_ = std::move(inputs);
   }
   Canvas canvas = recorded_;
-  if (hasImage(*scene.sample, kind)) {
+  if (hasImage(scene, kind)) {
     if (layers.outline) drawDoubt(canvas, view, scene, 4);
     drawGhost(canvas, view, scene);
     if (scene.figure && layers.outline) drawOutline(canvas, view, *scene.figure, 1);
-    if (layers.skeleton && !layers.largeMarks && kind != ImageKind::Mat) drawMarks(canvas, view, scene, false);
+    if (layers.skeleton && !layers.largeMarks && !isMat(kind)) drawMarks(canvas, view, scene, false);
     if (layers.skeleton) drawSkeleton(canvas, view, scene);
     if (layers.largeMarks) drawMarks(canvas, view, scene, true);
   } else {
-    const std::string& why = scene.sample->problems.empty() ? wording.notRecorded : wording.notRead;
-    canvas.write({why, {canvas.width() / 2.0, canvas.height() / 2.0}, Align::Centre, theme.text});
+    canvas.write(
+        {whyAbsent(scene, kind, wording), {canvas.width() / 2.0, canvas.height() / 2.0}, Align::Centre, theme.text});
   }
-  return captioned(canvas, captionOf(*scene.sample, kind, wording), theme);
+  return captioned(canvas, captionOf(scene, kind, layers, wording), theme);
 }
 
 Canvas thumbnail(const Scene& scene, const Frame& frame, const Theme& theme) {
   constexpr std::array kPreferred = {ImageKind::Depth, ImageKind::Colour, ImageKind::Infrared, ImageKind::Mat};
-  const auto found = std::ranges::find_if(kPreferred, [&](ImageKind kind) { return hasImage(*scene.sample, kind); });
+  const auto found = std::ranges::find_if(kPreferred, [&](ImageKind kind) {
+    // A thumbnail has no title to say that a mat is simulated.
+    return hasImage(scene, kind) && !(isMat(kind) && hasSimulatedRecording(scene));
+  });
   const ImageKind kind = found == kPreferred.end() ? ImageKind::Depth : *found;
   // Lines keep their share of the picture, or they would swamp a small one.
   constexpr double kWidthAtScaleOne = 150;

@@ -4,9 +4,10 @@
 
 namespace repose {
 
-enum class ImageKind { Colour, Infrared, Depth, Mat };
+enum class ImageKind { Colour, Infrared, Depth, Mat, SimulatedMat };
 
-[[nodiscard]] bool hasImage(const Sample& sample, ImageKind kind);
+[[nodiscard]] bool hasImage(const Scene& scene, ImageKind kind);
+[[nodiscard]] constexpr bool isMat(ImageKind kind) { return kind == ImageKind::Mat || kind == ImageKind::SimulatedMat; }
 
 /// Every image is straightened into the world's frame, so that one viewport shows the same place in each.
 [[nodiscard]] View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame);
@@ -21,6 +22,7 @@ class ImageRenderer {
  private:
   struct Inputs {
     std::shared_ptr<const Sample> sample;
+    std::shared_ptr<const MatFrame> simulatedMat;
     std::vector<ErasedDisc> erased;
     ImageKind kind = ImageKind::Colour;
     Frame frame;

@@ -155,7 +155,12 @@ void drawMarks(Canvas& canvas, const View& view, const Scene& scene, bool large)
     }
     const Eigen::Vector2d falling(arm, arm);
     const Eigen::Vector2d rising(arm, -arm);
-    edgedStroke(canvas, {{{at - falling, at + falling}, {at - rising, at + rising}}}, large ? 2.4 : 1.2, colour);
+    const Eigen::Vector2d across(1.5 * arm, 0);
+    const Eigen::Vector2d down(0, 1.5 * arm);
+    const std::vector<Segment> cross = {{at - falling, at + falling}, {at - rising, at + rising}};
+    const std::vector<Segment> diamond = {
+        {at - across, at - down}, {at - down, at + across}, {at + across, at + down}, {at + down, at - across}};
+    edgedStroke(canvas, scene.marks()[index]->occluded ? diamond : cross, large ? 2.4 : 1.2, colour);
   }
 }
 

@@ -16,7 +16,7 @@ void drawDoubt(Canvas& canvas, const View& view, const Scene& scene, double widt
 void drawGhost(Canvas& canvas, const View& view, const Scene& scene);
 /// Bones, handles and pins.
 void drawSkeleton(Canvas& canvas, const View& view, const Scene& scene);
-/// Crosses, each tied to its joint.
+/// Each tied to its joint: a cross, or a hollow diamond if it is marked occluded.
 void drawMarks(Canvas& canvas, const View& view, const Scene& scene, bool large);
 
 }  // namespace repose

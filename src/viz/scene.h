@@ -21,9 +21,10 @@ struct Figure {
 
 /// Everything that a view shows. A copy is cheap, and safe to draw on another thread.
 struct Scene {
-  std::shared_ptr<const Sample> sample;  ///< Never null.
-  std::shared_ptr<const Figure> figure;  ///< Null until the sample is fitted.
-  std::shared_ptr<const Figure> ghost;   ///< Another version to compare with, or null.
+  std::shared_ptr<const Sample> sample;          ///< Never null.
+  std::shared_ptr<const Figure> figure;          ///< Null until the sample is fitted.
+  std::shared_ptr<const Figure> ghost;           ///< Another version to compare with, or null.
+  std::shared_ptr<const MatFrame> simulatedMat;  ///< Under the figure, or null. It is never part of the sample.
   Corrections corrections;
   std::optional<Limb> doubtfulLimb;
 

@@ -18,6 +18,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <deque>
 
 #include "core/error.h"
 #include "fitting/depth_cloud.h"
@@ -98,6 +99,17 @@ void setFigure(Mesh& mesh, const Figure& figure, const View& view, const auto& s
   mesh.setCells(figure.model->faces);
 }
 
+void setSurface(Mesh& mesh, const PaintedMesh& surface, const View& view) {
+  const Eigen::Matrix3Xf normals =
+      view.viewFromWorld.linear().cast<float>() * vertexNormals(surface.vertices, surface.faces);
+  mesh.setVertices(surface.vertices, [&](int v) {
+    const Eigen::Vector3<std::uint8_t> paint = surface.colours.col(v).cwiseMax(0).cwiseMin(255).cast<std::uint8_t>();
+    return mixed(kInkColour, {paint.x(), paint.y(), paint.z()}, brightness(normals.col(v)));
+  });
+  mesh.setCells(surface.faces);
+  mesh.actor->GetProperty()->BackfaceCullingOff();
+}
+
 /// A slab with round corners: a ring of vertices for its top, two for its side and one for its bottom.
 void setBed(Mesh& mesh, const Sample& sample, const View& view, const Theme& theme) {
   constexpr int kPerCorner = 8;
@@ -151,6 +163,7 @@ struct SceneRenderer::Parts {
   Mesh points{*renderer};
   Mesh body{*renderer};
   Mesh ghost{*renderer};
+  std::deque<Mesh> surfaces;
   vtkNew<vtkUnsignedCharArray> pixels;
 
   // What the costly parts were last worked out for.
@@ -159,7 +172,8 @@ struct SceneRenderer::Parts {
   Eigen::Matrix3Xf cloud;
 
   void measure(const Scene& scene);
-  RgbImage render(const Frame& frame);
+  void hideAll();
+  Canvas render(const View& view, const Theme& theme);
 };
 
 void SceneRenderer::Parts::measure(const Scene& scene) {
@@ -175,7 +189,15 @@ void SceneRenderer::Parts::measure(const Scene& scene) {
   drawn = scene;
 }
 
-RgbImage SceneRenderer::Parts::render(const Frame& frame) {
+void SceneRenderer::Parts::hideAll() {
+  for (Mesh* mesh : {&bed, &points, &body, &ghost}) mesh->actor->VisibilityOff();
+  for (Mesh& mesh : surfaces) mesh.actor->VisibilityOff();
+}
+
+Canvas SceneRenderer::Parts::render(const View& view, const Theme& theme) {
+  const Frame& frame = view.frame;
+  renderer->SetBackground(unitColour(theme.background).data());
+  aim(*renderer->GetActiveCamera(), view);
   window->SetSize(frame.width, frame.height);
   window->Render();
   window->GetPixelData(0, 0, frame.width - 1, frame.height - 1, 0, pixels, 0);
@@ -184,7 +206,7 @@ RgbImage SceneRenderer::Parts::render(const Frame& frame) {
   for (int row = 0; row < frame.height; ++row) {
     std::copy_n(pixels->GetPointer(0) + rowBytes * (frame.height - 1 - row), rowBytes, &image.pixels[rowBytes * row]);
   }
-  return image;
+  return {std::move(image), frame.scale};
 }
 
 Viewport wholeScene(const Scene& scene) {
@@ -216,6 +238,7 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
                             const std::string& title, const Wording& wording) {
   Parts& parts = *parts_;
   parts.measure(scene);
+  parts.hideAll();
 
   parts.bed.actor->SetVisibility(layers.bed);
   setBed(parts.bed, *scene.sample, view, theme);
@@ -243,9 +266,7 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
     parts.ghost.actor->SetPosition(behind.data());
   }
 
-  parts.renderer->SetBackground(unitColour(theme.background).data());
-  aim(*parts.renderer->GetActiveCamera(), view);
-  Canvas canvas(parts.render(view.frame), view.frame.scale);
+  Canvas canvas = parts.render(view, theme);
 
   drawDoubt(canvas, view, scene, 4.5);
   drawGhost(canvas, view, scene);
@@ -256,6 +277,18 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
     caption.key = ColourScale{ColourMap::Distance, 0, 1000 * kFarthestDistanceM, true, wording.distance};
   }
   return captioned(canvas, caption, theme);
+}
+
+Canvas SceneRenderer::picture(std::span<const PaintedMesh* const> surfaces, const View& view, const Theme& theme) {
+  Parts& parts = *parts_;
+  while (parts.surfaces.size() < surfaces.size()) parts.surfaces.emplace_back(*parts.renderer);
+  parts.hideAll();
+  for (std::size_t i = 0; i < surfaces.size(); ++i) {
+    if (surfaces[i]->faces.size() == 0) continue;
+    parts.surfaces[i].actor->VisibilityOn();
+    setSurface(parts.surfaces[i], *surfaces[i], view);
+  }
+  return parts.render(view, theme);
 }
 
 }  // namespace repose

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "simulation/painted_mesh.h"
 #include "viz/caption.h"
 
 namespace repose {
@@ -19,6 +20,8 @@ class SceneRenderer {
   /// `view` is a parallelView().
   [[nodiscard]] Canvas panel(const Scene& scene, const View& view, const Layers& layers, const Theme& theme,
                              const std::string& title, const Wording& wording = {});
+  /// Surfaces in their own colours, seen from both sides, with no caption.
+  [[nodiscard]] Canvas picture(std::span<const PaintedMesh* const> surfaces, const View& view, const Theme& theme);
 
  private:
   struct Parts;

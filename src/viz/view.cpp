@@ -108,7 +108,8 @@ View cameraView(const Viewport& viewport, const Frame& frame) {
 View parallelView(const Viewport& viewport, const Frame& frame, const Orbit& orbit) {
   return {frame,
           Eigen::AngleAxisd(orbit.tilt, Eigen::Vector3d::UnitX()) *
-              Eigen::AngleAxisd(-orbit.roll, Eigen::Vector3d::UnitY()) * Eigen::Translation3d(-viewport.centre),
+              Eigen::AngleAxisd(-orbit.roll, Eigen::Vector3d::UnitY()) *
+              Eigen::AngleAxisd(orbit.spin, Eigen::Vector3d::UnitZ()) * Eigen::Translation3d(-viewport.centre),
           Projection::orthographic(framing(frame, viewport.pixelsPerMetre(frame), Eigen::Vector2d::Zero()))};
 }
 

@@ -55,6 +55,7 @@ struct Viewport {
 struct Orbit {
   double roll = 0;  ///< About the bed's long axis.
   double tilt = 0;  ///< Toward its head or its foot.
+  double spin = 0;  ///< About the upright through the bed, before the other two.
 
   bool operator==(const Orbit&) const = default;
 };

@@ -1,5 +1,6 @@
 #include "widgets/export_dialog.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QDialogButtonBox>
@@ -91,6 +92,7 @@ struct ExportDialog::Parts {
   QRadioButton* accepted = new QRadioButton;
   QRadioButton* all = new QRadioButton;
   QComboBox* cover = new QComboBox;
+  QCheckBox* pressure = new QCheckBox(tr("Add the simulated &pressure under each body"));
   QLineEdit* path = new QLineEdit;
   QProgressBar* bar = new QProgressBar;
   QLabel* status = plainLabel("status");
@@ -115,6 +117,7 @@ struct ExportDialog::Parts {
     cover->addItem(tr("Every cover"));
     for (const Cover each : kCovers) cover->addItem(displayName(each));
     cover->setToolTip(tr("A fit stands for its pose under every cover. This chooses the images and rows."));
+    pressure->setToolTip(tr("For SLP-3Dfits: the key simulated_pressure_kpa, which no mat measured"));
     path->setToolTip(tr("A new or empty folder, or a new file. A manifest is written with the export."));
     auto* browse = new QPushButton(tr("&Browse…"));
     browse->setAutoDefault(false);
@@ -132,6 +135,7 @@ struct ExportDialog::Parts {
     rows->addRow(tr("Fits:"), accepted);
     rows->addRow(QString(), all);
     rows->addRow(tr("Co&ver:"), cover);
+    rows->addRow(QString(), pressure);
     rows->addRow(placeLabel, place);
   }
 
@@ -159,6 +163,7 @@ struct ExportDialog::Parts {
                                                                                               {accepted, "accepted"},
                                                                                               {all, "all"},
                                                                                               {cover, "cover"},
+                                                                                              {pressure, "pressure"},
                                                                                               {path, "path"},
                                                                                               {start, "export"},
                                                                                               {close, "close"}}) {
@@ -177,6 +182,7 @@ struct ExportDialog::Parts {
   /// A place that the user chose stays; a suggested one follows the format.
   void showFormat() {
     description->setText(formatTexts()[format->currentIndex()].description);
+    pressure->setEnabled(chosenFormat() == ExportFormat::Slp3dFits);
     if (path->text() == suggestedPath) {
       const QString name = QString::fromUtf8(kExportFormatNames[format->currentIndex()]);
       suggestedPath = studyFolder().filePath(QFileInfo(study->file()).completeBaseName() + '-' + name + extension());
@@ -227,6 +233,7 @@ struct ExportDialog::Parts {
     options.acceptedOnly = accepted->isChecked();
     if (cover->currentIndex() > 0) options.cover = kCovers[cover->currentIndex() - 1];
     options.overwrite = overwrite;
+    options.simulatePressure = options.format == ExportFormat::Slp3dFits && pressure->isChecked();
     bar->setRange(0, 0);
     worker = std::jthread([this, options](const std::stop_token& stop) { work(options, stop); });
     showState(tr("Exporting…"));

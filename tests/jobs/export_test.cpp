@@ -314,6 +314,24 @@ class ExportTest : public QObject {
     QCOMPARE(run(ExportFormat::Bvh, {}, {meanwhile, {}}).exported, 2U);
     QVERIFY(refusal.contains("another export"));
   }
+
+  void addsSimulatedPressureOnlyWhenAsked() {
+    const ArrayNames keys = {"simulated_pressure_kpa", "simulated_pressure_projection"};
+    QVERIFY(!readJson(run(ExportFormat::Slp3dFits).manifest)["simulated_pressure"].toBool());
+    QVERIFY(readPickle(out_ / slpFitName(kSupine), keys).empty());
+    ExportOptions options;
+    options.simulatePressure = options.overwrite = true;
+    QVERIFY_THROWS_EXCEPTION(Error, run(ExportFormat::Ply, options));
+    QVERIFY(readJson(run(ExportFormat::Slp3dFits, options).manifest)["simulated_pressure"].toBool());
+
+    const NamedArrays arrays = readPickle(out_ / slpFitName(kSupine), keys);
+    const Image<double> pressureKpa = arrays.at(keys[0]).matrix<double>();
+    QCOMPARE(arrays.at(keys[0]).shape(), Shape({192, 84}));
+    const Eigen::Matrix3d cellFromPlane = arrays.at(keys[1]).matrix<double>().matrix();
+    const double cellM2 = 1 / (cellFromPlane / cellFromPlane(2, 2)).topLeftCorner<2, 2>().determinant();
+    const double massKg = 1000 * pressureKpa.sum() * std::abs(cellM2) / 9.81;
+    QCOMPARE_LT(std::abs(massKg / *study_->dataset()->physique(kSupine.subject).massKg - 1), 0.05);
+  }
 };
 
 QTEST_GUILESS_MAIN(ExportTest)

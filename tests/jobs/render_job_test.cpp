@@ -44,6 +44,20 @@ class RenderJobTest : public QObject {
     QVERIFY_THROWS_EXCEPTION(Error, std::ignore = renderStudy(options));
   }
 
+  void drawsTheSimulatedMat() {
+    RenderOptions options = optionsFor("simulated");
+    options.poses = {1};
+    options.views = {RenderView::SimulatedMat};
+    QCOMPARE(renderStudy(options).written, 1);
+    const RgbImage picture = readPng(listFolder(options.out).at(0));
+    int loadedPixels = 0;
+    for (std::size_t i = 0; i < picture.pixels.size(); i += 3) {
+      // Only the middle of the pressure scale is this green.
+      loadedPixels += picture.pixels[i + 1] > std::max(picture.pixels[i] + 60, picture.pixels[i + 2] + 5) ? 1 : 0;
+    }
+    QCOMPARE_GT(loadedPixels, 150);
+  }
+
   void onePictureThatFailsDoesNotStopTheRest() {
     RenderOptions options = optionsFor("blocked");
     options.overwrite = true;

@@ -190,6 +190,34 @@ class PicturesTest : public QObject {
     QCOMPARE(changesAround(joint::Spine3), 0);
   }
 
+  void aSimulatedMatSaysSo() {
+    const auto panel = [](const Scene& scene, ImageKind kind) {
+      return ImageRenderer().panel(scene, kind, imageView(kind, wholeBed(scene), kFrame), kBare, kLightTheme);
+    };
+    for (const bool simulated : {false, true}) {
+      const Scene scene = sceneWith([=](Sample& sample, Pose&) { sample.mat->simulated = simulated; });
+      QCOMPARE(says(panel(scene, ImageKind::Mat), "simulated"), simulated);
+      QCOMPARE(says(panel(scene, ImageKind::Mat), "measured"), !simulated);
+    }
+    Scene matless = sceneWith([](Sample& sample, Pose&) { sample.mat.reset(); });
+    matless.simulatedMat = std::make_shared<MatFrame>(*sceneWith().sample->mat);
+    QVERIFY(says(panel(matless, ImageKind::Mat), "Not recorded"));
+    QVERIFY(says(panel(matless, ImageKind::SimulatedMat), "Simulated"));
+    QVERIFY(says(panel(matless, ImageKind::SimulatedMat), "kPa"));
+  }
+
+  void anOccludedMarkLooksDifferent() {
+    const auto middleOfMark = [](bool occluded) {
+      Scene scene = sceneWith([=](Sample& sample, Pose&) { sample.keypoints[mark::LeftKnee]->occluded = occluded; });
+      scene.figure = nullptr;
+      const View view = imageView(ImageKind::Depth, wholeBed(scene), kFrame);
+      const Canvas panel = ImageRenderer().panel(scene, ImageKind::Depth, view, {.largeMarks = true}, kLightTheme);
+      return colourAt(panel, view, *scene.markPoint(mark::LeftKnee));
+    };
+    QCOMPARE_LT(difference(middleOfMark(false), kLeftColour), 30);
+    QCOMPARE_GT(difference(middleOfMark(true), kLeftColour), 100);
+  }
+
   void anEmptySampleStillDraws() {
     Scene scene;
     Sample sample;

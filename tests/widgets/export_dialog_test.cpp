@@ -58,11 +58,13 @@ class ExportDialogTest : public QObject {
     QCOMPARE(listFolder(*folder_ / "ward-slp-3dfits/p001").size(), 1U);
 
     click("all");
+    click("pressure");
     click("export");
     QTRY_VERIFY_WITH_TIMEOUT(part("replace") != nullptr, 60'000);
     QCOMPARE(listFolder(*folder_ / "ward-slp-3dfits/p001").size(), 1U);
     click("replace");
     QTRY_COMPARE_WITH_TIMEOUT(exported.size(), 2, 60'000);
+    QVERIFY(status().contains("simulated_pressure_kpa"));
     QCOMPARE(listFolder(*folder_ / "ward-slp-3dfits/p001").size(), 3U);
   }
 

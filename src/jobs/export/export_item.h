@@ -19,6 +19,7 @@ struct ExportItem {
   /// Both are there for the formats that need the dataset.
   const slp::Tree* tree = nullptr;
   const slp::Subject* subject = nullptr;
+  std::optional<MatFrame> simulatedMat{};  ///< Only while its file is made, and if that was asked for.
 
   [[nodiscard]] const Result& result() const { return *record.result; }
   [[nodiscard]] PosedBody body() const { return model->posed(result().betas, result().pose); }

@@ -77,6 +77,7 @@ std::string Manifest::json() const {
       {"dataset", study.datasetPath().filename().string()},
       {"status", options.acceptedOnly ? "accepted" : "all"},
       {"cover", options.cover ? coverName(*options.cover) : "all"},
+      {"simulated_pressure", options.simulatePressure},
       {"models", std::move(modelList)},
       {"licence",
        "The dataset's own terms apply to what is derived from it. Repose's fitter uses a pose prior learned from "

@@ -100,6 +100,10 @@ std::string slp3dFitsFile(const ExportItem& item) {
   arrays["camera_translation"] = floats({3}, Eigen::Vector3d::Zero());
   arrays["camera_focal_length_x"] = arrays["camera_focal_length_y"] = Array::ofScalar<float>(slp::kDepthFocalPx);
   arrays["camera_center"] = floats({2}, centre);
+  if (const auto& mat = item.simulatedMat) {
+    arrays["simulated_pressure_kpa"] = Array::ofMatrix(mat->values * mat->kpaPerValue.value());
+    arrays["simulated_pressure_projection"] = Array::ofMatrix(mat->projection.matrix());
+  }
   return encodePickle(arrays);
 }
 

@@ -17,18 +17,17 @@ void ImagePane::setKind(ImageKind kind) {
 ImageKind ImagePane::shownKind() const {
   // Some recordings were made in the dark.
   const Scene* scene = state().scene();
-  const bool onlyInfrared =
-      scene && !hasImage(*scene->sample, ImageKind::Colour) && hasImage(*scene->sample, ImageKind::Infrared);
+  const bool onlyInfrared = scene && !hasImage(*scene, ImageKind::Colour) && hasImage(*scene, ImageKind::Infrared);
   return kind_ == ImageKind::Colour && onlyInfrared ? ImageKind::Infrared : kind_;
 }
 
 View ImagePane::view() const { return imageView(kind_, viewport(), frame()); }
 
-bool ImagePane::showsScene() const { return state().scene() && hasImage(*state().scene()->sample, shownKind()); }
+bool ImagePane::showsScene() const { return state().scene() && hasImage(*state().scene(), shownKind()); }
 
 std::optional<Eigen::Vector3d> ImagePane::placeAt(const Eigen::Vector2d& pixel) const {
   const Scene& scene = *state().scene();
-  const auto surface = kind_ == ImageKind::Mat ? std::nullopt : surfaceAt(scene, view(), pixel);
+  const auto surface = isMat(kind_) ? std::nullopt : surfaceAt(scene, view(), pixel);
   return surface ? surface : bedAt(scene, view(), pixel);
 }
 

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QPainter>
 #include <QPalette>
+#include <QWheelEvent>
 
 namespace repose {
 namespace {
@@ -16,6 +17,9 @@ struct Words {
             .infrared = tr("Infrared").toStdString(),
             .depth = tr("Depth").toStdString(),
             .pressure = tr("Pressure, measured").toStdString(),
+            .simulatedPressure = tr("Pressure, simulated").toStdString(),
+            .pressureOfFit = tr("Simulated from the fit").toStdString(),
+            .notFitted = tr("Needs a fit").toStdString(),
             .notRecorded = tr("Not recorded").toStdString(),
             .notRead = tr("Missing or unreadable").toStdString(),
             .left = tr("Left").toStdString(),
@@ -42,6 +46,11 @@ const Wording& translatedWording() {
 
 Frame frameOf(QSize size, qreal devicePixelRatio) {
   return {qCeil(size.width() * devicePixelRatio), qCeil(size.height() * devicePixelRatio), devicePixelRatio};
+}
+
+double zoomFactorOf(const QWheelEvent& event) {
+  constexpr double kZoomPerNotch = 1.25;
+  return std::pow(kZoomPerNotch, event.angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep});
 }
 
 QImage toQImage(const Canvas& canvas, qreal devicePixelRatio) {

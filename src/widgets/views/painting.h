@@ -7,6 +7,7 @@
 
 class QPainter;
 class QPalette;
+class QWheelEvent;
 
 // Between the pictures of viz/ and Qt.
 namespace repose {
@@ -15,6 +16,7 @@ namespace repose {
 [[nodiscard]] const Theme& themeOf(const QPalette& palette);
 [[nodiscard]] const Wording& translatedWording();
 [[nodiscard]] Frame frameOf(QSize size, qreal devicePixelRatio);
+[[nodiscard]] double zoomFactorOf(const QWheelEvent& event);
 
 /// A copy without the labels.
 [[nodiscard]] QImage toQImage(const Canvas& canvas, qreal devicePixelRatio);

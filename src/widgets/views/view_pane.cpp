@@ -251,11 +251,9 @@ void ViewPane::mouseReleaseEvent(QMouseEvent* event) {
 }
 
 void ViewPane::wheelEvent(QWheelEvent* event) {
-  constexpr double kZoomPerNotch = 1.25;
   if (gesture_ || !showsScene()) return;
   Viewport zoomed = viewport();
-  zoomed.zoom(std::pow(kZoomPerNotch, event->angleDelta().y() / double{QWheelEvent::DefaultDeltasPerStep}),
-              view().unproject(toPixel(event->position()), zoomed.centre));
+  zoomed.zoom(zoomFactorOf(*event), view().unproject(toPixel(event->position()), zoomed.centre));
   setViewport(zoomed);
 }
 
