@@ -15,6 +15,7 @@
 #include "widgets/views/pose_picker.h"
 #include "widgets/views/sample_views.h"
 #include "widgets/views/thumbnail_provider.h"
+#include "widgets/views/view_state.h"
 
 using namespace repose;
 using Pane = SampleViews::Pane;
@@ -105,6 +106,29 @@ class ViewsTest : public QObject {
       controller_->selectJoint(std::nullopt);
       settle();
     }
+  }
+
+  void simulatedPressureFollowsTheFitAndChangesNothing() {
+    const ViewState& state = *views_->findChild<ViewState*>();
+    const PoseRecord record = controller_->record();
+    const QImage recorded = views_->pane(Pane::Mat)->grab().toImage();
+    const auto toggle = [this] {
+      QTest::keySequence(views_.get(), {"Shift+P"});
+      settle();
+    };
+    toggle();
+    const auto first = state.scene()->simulatedMat;
+    QVERIFY(first && first->simulated && first->values.maxCoeff() > 1);
+    QVERIFY(views_->pane(Pane::Mat)->grab().toImage() != recorded);
+    QVERIFY(controller_->record() == record);
+    toggle();
+    QCOMPARE(views_->pane(Pane::Mat)->grab().toImage(), recorded);
+
+    toggle();
+    controller_->apply(edit::SetJointAngles{joint::LeftHip, {0, 0, 0.6}});
+    settle();
+    QCOMPARE_GT((state.scene()->simulatedMat->values - first->values).abs().maxCoeff(), 0.5);
+    QVERIFY(state.scene()->sample == controller_->sample());
   }
 
   void pickingIsRightAtOtherScaleFactors() {

@@ -18,11 +18,12 @@ namespace repose {
 struct SampleViews::Parts {
   Parts(SampleViews* owner, ReviewController* controller);
 
-  QAction* addAction(QList<QAction*>& group, const char* name, const QString& text, Qt::Key key, const QString& tip,
-                     const std::function<void(bool checked)>& run) const;
+  QAction* addAction(QList<QAction*>& group, const char* name, const QString& text, const QKeySequence& key,
+                     const QString& tip, const std::function<void(bool checked)>& run) const;
   void addTools();
   void addCameras();
   void addLayers();
+  void addSimulation();
   [[nodiscard]] QToolBar* makeStrip() const;
   [[nodiscard]] QString promptText() const;
   [[nodiscard]] std::array<ViewPane*, 4> panes() const { return {scene, camera, depth, mat}; }
@@ -46,8 +47,9 @@ SampleViews::Parts::Parts(SampleViews* owner, ReviewController* controller)
       mat(new ImagePane(state, ImageKind::Mat, owner)),
       prompt(new QLabel(owner)) {}
 
-QAction* SampleViews::Parts::addAction(QList<QAction*>& group, const char* name, const QString& text, Qt::Key key,
-                                       const QString& tip, const std::function<void(bool)>& run) const {
+QAction* SampleViews::Parts::addAction(QList<QAction*>& group, const char* name, const QString& text,
+                                       const QKeySequence& key, const QString& tip,
+                                       const std::function<void(bool)>& run) const {
   QAction* action = self->addAction(text, key);
   action->setObjectName(name);
   action->setToolTip(tr("%1 (%2)").arg(tip, action->shortcut().toString(QKeySequence::NativeText)));
@@ -123,6 +125,16 @@ void SampleViews::Parts::addLayers() {
       ->setCheckable(true);
 }
 
+void SampleViews::Parts::addSimulation() {
+  addAction(actions.simulation, "simulatePressure", tr("Simulate pressure"), tr("Shift+P"),
+            tr("Show the pressure that this fit would give; again for the recorded mat"),
+            [this](bool on) {
+              mat->setKind(on ? ImageKind::SimulatedMat : ImageKind::Mat);
+              state->pressure().setOn(on);
+            })
+      ->setCheckable(true);
+}
+
 QToolBar* SampleViews::Parts::makeStrip() const {
   auto* strip = new QToolBar(self);
   strip->addActions(actions.tools);
@@ -135,6 +147,8 @@ QToolBar* SampleViews::Parts::makeStrip() const {
   layers->menuAction()->setToolTip(tr("Choose what the views show"));
   strip->addAction(layers->menuAction());
   qobject_cast<QToolButton*>(strip->widgetForAction(layers->menuAction()))->setPopupMode(QToolButton::InstantPopup);
+  strip->addSeparator();
+  strip->addActions(actions.simulation);
   return strip;
 }
 
@@ -143,6 +157,7 @@ QString SampleViews::Parts::promptText() const {
   const ReviewController& controller = state->controller();
   if (!shown) return tr("Choose a sample from the list.");
   if (!controller.bodyProblem().isEmpty()) return controller.bodyProblem();
+  if (!state->pressure().problem().isEmpty()) return state->pressure().problem();
   if (shown->ghost) return tr("Comparing two versions: the other one is green.");
   if (state->tool() == Tool::Joints && !shown->sample->problems.empty()) {
     return QString::fromStdString(shown->sample->problems.front());
@@ -172,6 +187,7 @@ SampleViews::SampleViews(ReviewController* controller, QWidget* parent)
   parts.addTools();
   parts.addCameras();
   parts.addLayers();
+  parts.addSimulation();
   parts.scene->setAccessibleName(tr("3D view"));
   parts.camera->setAccessibleName(tr("Colour or infrared image"));
   parts.depth->setAccessibleName(tr("Depth image"));
@@ -219,8 +235,9 @@ std::optional<QPointF> SampleViews::markPosition(Pane which, int mark) const {
 }
 
 bool SampleViews::isUpToDate() const {
-  return std::ranges::all_of(
-      parts_->panes(), [](const ViewPane* each) { return each->visibleRegion().isEmpty() || each->isUpToDate(); });
+  return parts_->state->pressure().isUpToDate() && std::ranges::all_of(parts_->panes(), [](const ViewPane* each) {
+           return each->visibleRegion().isEmpty() || each->isUpToDate();
+         });
 }
 
 }  // namespace repose

@@ -1,7 +1,5 @@
 #include "widgets/views/scene_pane.h"
 
-#include <QPainter>
-
 #include "viz/picking.h"
 #include "widgets/display_names.h"
 #include "widgets/views/painting.h"
@@ -9,29 +7,12 @@
 namespace repose {
 
 ScenePane::ScenePane(ViewState* state, QWidget* parent) : ViewPane(state, parent) {
-  thread_.setMaxThreadCount(1);
-  thread_.setExpiryTimeout(-1);
-  thread_.start([this] {
-    try {
-      renderer_.emplace();
-    } catch (const std::exception&) {
-      reportUnusable();
-    }
+  connect(&renderer_, &BackgroundRenderer::rendered, this, [this](const Canvas& panel) {
+    unpainted_ = true;
+    showPanel(panel);
   });
   connect(state, &ViewState::sampleChanged, this, &ScenePane::showSample);
   showSample();
-}
-
-ScenePane::~ScenePane() {
-  thread_.start([this] { renderer_.reset(); });
-  thread_.waitForDone();
-}
-
-void ScenePane::reportUnusable() {
-  QMetaObject::invokeMethod(this, [this] {
-    unusable_ = true;
-    showPanel({});
-  });
 }
 
 void ScenePane::showSample() {
@@ -53,7 +34,7 @@ void ScenePane::setViewport(const Viewport& viewport) {
   invalidate();
 }
 
-bool ScenePane::isUpToDate() const { return unusable_ || (ViewPane::isUpToDate() && !rendering_ && !unpainted_); }
+bool ScenePane::isUpToDate() const { return ViewPane::isUpToDate() && !renderer_.isBusy() && !unpainted_; }
 
 View ScenePane::view() const { return parallelView(viewport_, frame(), orbit_); }
 
@@ -81,30 +62,16 @@ QString ScenePane::title() const {
 }
 
 bool ScenePane::redraw(Canvas& /*panel*/) {
-  if (unusable_) return true;
-  if (std::exchange(rendering_, true)) return false;
-  thread_.start([this, scene = *state().scene(), seen = view(), layers = state().layers(), theme = themeOf(palette()),
-                 name = title().toStdString()] {
-    if (!renderer_) return;
-    Canvas panel = renderer_->panel(scene, seen, layers, theme, name, translatedWording());
-    QMetaObject::invokeMethod(this, [this, rendered = std::move(panel)]() mutable {
-      rendering_ = false;
-      unpainted_ = true;
-      showPanel(std::move(rendered));
-    });
+  return renderer_.start([scene = *state().scene(), seen = view(), layers = state().layers(),
+                          theme = themeOf(palette()), name = title().toStdString()](SceneRenderer& renderer) {
+    return renderer.panel(scene, seen, layers, theme, name, translatedWording());
   });
-  return true;
 }
 
 void ScenePane::paintEvent(QPaintEvent* event) {
   ViewPane::paintEvent(event);
   unpainted_ = false;
-  if (!unusable_) return;
-  QPainter painter(this);
-  painter.setPen(toQColor(themeOf(palette()).text));
-  painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap,
-                   tr("The 3D view needs OpenGL 3.2 through EGL, and no driver here offers it.\n\n"
-                      "The images and all their tools still work."));
+  if (renderer_.isUnusable()) BackgroundRenderer::paintExcuse(*this);
 }
 
 }  // namespace repose

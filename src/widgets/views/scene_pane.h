@@ -1,20 +1,16 @@
 #pragma once
 
-#include <QThreadPool>
-
-#include "viz/scene_renderer.h"
+#include "widgets/views/background_renderer.h"
 #include "widgets/views/view_pane.h"
 
 namespace repose {
 
-/// The 3D view. It renders on a thread of its own, so the window never waits for OpenGL, and skips to the latest state
-/// when it falls behind.
+/// The 3D view. It skips to the latest state when its rendering falls behind.
 class ScenePane : public ViewPane {
   Q_OBJECT
 
  public:
   ScenePane(ViewState* state, QWidget* parent);
-  ~ScenePane() override;
 
   [[nodiscard]] const Orbit& orbit() const { return orbit_; }
   void setOrbit(const Orbit& orbit);
@@ -25,7 +21,7 @@ class ScenePane : public ViewPane {
   [[nodiscard]] View view() const override;
   [[nodiscard]] Viewport viewport() const override { return viewport_; }
   void setViewport(const Viewport& viewport) override;
-  [[nodiscard]] bool showsScene() const override { return state().scene() && !unusable_; }
+  [[nodiscard]] bool showsScene() const override { return state().scene() && !renderer_.isUnusable(); }
   [[nodiscard]] bool showsMarks() const override { return false; }
   [[nodiscard]] std::optional<Eigen::Vector3d> placeAt(const Eigen::Vector2d& pixel) const override;
   [[nodiscard]] Gesture press(const Eigen::Vector2d& pixel) override;
@@ -35,17 +31,12 @@ class ScenePane : public ViewPane {
  private:
   [[nodiscard]] QString title() const;
   void showSample();
-  /// On the rendering thread.
-  void reportUnusable();
 
   Viewport viewport_;
   std::optional<PoseId> framedPose_;
   Orbit orbit_;
-  bool rendering_ = false;
   bool unpainted_ = false;
-  bool unusable_ = false;
-  std::optional<SceneRenderer> renderer_;  ///< Only for the rendering thread.
-  QThreadPool thread_;
+  BackgroundRenderer renderer_;
 };
 
 }  // namespace repose

@@ -5,12 +5,14 @@
 #include <memory>
 
 #include "datasets/sample.h"
+#include "widgets/views/picture_cache.h"
 
 namespace repose {
 
 class ReviewController;
+class ReviewSession;
 
-/// Small pictures of the study's fits, drawn in the background, the latest request first, and kept in a bounded cache.
+/// Small pictures of the study's fits, drawn in the background.
 class ThumbnailProvider : public QObject {
   Q_OBJECT
 
@@ -19,7 +21,6 @@ class ThumbnailProvider : public QObject {
   static constexpr double kAspect = 2;
 
   explicit ThumbnailProvider(ReviewController* controller, QObject* parent = nullptr);
-  ~ThumbnailProvider() override;
 
   /// Never waits: call it while painting. Until ready() the picture is null, or that of the pose's previous fit.
   [[nodiscard]] QPixmap thumbnail(const PoseId& pose, QSize size, qreal devicePixelRatio);
@@ -29,8 +30,8 @@ class ThumbnailProvider : public QObject {
   void ready(const repose::PoseId& pose);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  std::shared_ptr<const ReviewSession> session_;
+  PictureCache cache_;
 };
 
 }  // namespace repose

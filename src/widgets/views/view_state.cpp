@@ -15,7 +15,12 @@ void follow(std::shared_ptr<const ShownBody> body, std::shared_ptr<const ShownBo
 
 }  // namespace
 
-ViewState::ViewState(ReviewController* controller, QObject* parent) : QObject(parent), controller_(controller) {
+ViewState::ViewState(ReviewController* controller, QObject* parent)
+    : QObject(parent), controller_(controller), pressure_(controller) {
+  connect(&pressure_, &SimulatedPressure::changed, this, [this] {
+    scene_.simulatedMat = pressure_.mat();
+    emit sceneChanged();
+  });
   connect(controller, &ReviewController::sampleChanged, this, &ViewState::showSample);
   connect(controller, &ReviewController::recordChanged, this, &ViewState::refresh);
   connect(controller, &ReviewController::bodyChanged, this, &ViewState::refresh);

@@ -5,11 +5,9 @@
 #include <map>
 
 #include "viz/view.h"
+#include "widgets/views/simulated_pressure.h"
 
 namespace repose {
-
-class ReviewController;
-struct ShownBody;
 
 enum class Tool { Joints, Marks, Erase };
 
@@ -25,6 +23,7 @@ class ViewState : public QObject {
   /// Null while there is no sample.
   [[nodiscard]] const Scene* scene() const { return scene_.sample ? &scene_ : nullptr; }
 
+  [[nodiscard]] SimulatedPressure& pressure() { return pressure_; }
   [[nodiscard]] const Layers& layers() const { return layers_; }
   void setLayer(bool Layers::* layer, bool shown);
   [[nodiscard]] Tool tool() const { return tool_; }
@@ -66,6 +65,7 @@ class ViewState : public QObject {
   void dropUncommitted();
 
   ReviewController* controller_;
+  SimulatedPressure pressure_;
   Scene scene_;
   std::shared_ptr<const ShownBody> body_;
   std::shared_ptr<const ShownBody> comparedBody_;
