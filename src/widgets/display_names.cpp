@@ -141,6 +141,13 @@ QString displayName(const PoseId& pose) {
   return QCoreApplication::translate("Names", "Subject %1, pose %2").arg(pose.subject.number).arg(pose.number);
 }
 
+QString displayName(const PoseId& pose, const Dataset& dataset) {
+  QString name = displayName(pose);
+  const std::vector<SampleId>& samples = dataset.samples();
+  if (samples.empty() || samples.front().pose.subject.lab == samples.back().pose.subject.lab) return name;
+  return QCoreApplication::translate("Names", "%1 (%2)").arg(name, QString::fromStdString(pose.subject.lab));
+}
+
 QString displayTime(Time time) {
   return QLocale().toString(QDateTime::fromMSecsSinceEpoch(time.time_since_epoch().count()),
                             QCoreApplication::translate("Names", "d MMM yyyy, hh:mm"));

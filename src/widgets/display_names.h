@@ -2,6 +2,7 @@
 
 #include <QString>
 
+#include "datasets/dataset.h"
 #include "study/records.h"
 
 // The translated names that the window shows.
@@ -18,8 +19,10 @@ namespace repose {
 [[nodiscard]] QString displayName(Origin origin);
 [[nodiscard]] QString displayName(FailureCause cause);
 [[nodiscard]] QString displayName(Action action);
-/// "Subject 12, pose 7", without the lab.
+/// "Subject 12, pose 7".
 [[nodiscard]] QString displayName(const PoseId& pose);
+/// With its lab if the dataset has several, since labs reuse each other's numbers.
+[[nodiscard]] QString displayName(const PoseId& pose, const Dataset& dataset);
 /// In the user's time zone and locale.
 [[nodiscard]] QString displayTime(Time time);
 

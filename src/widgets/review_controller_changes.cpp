@@ -9,8 +9,8 @@
 namespace repose {
 namespace {
 
-QString namesOf(const std::vector<PoseId>& poses) {
-  return poses.size() == 1 ? displayName(poses.front()) : ReviewController::tr("%L1 poses").arg(poses.size());
+QString namesOf(const std::vector<PoseId>& poses, const Dataset& dataset) {
+  return poses.size() == 1 ? displayName(poses.front(), dataset) : ReviewController::tr("%L1 poses").arg(poses.size());
 }
 
 }  // namespace
@@ -66,7 +66,7 @@ void ReviewController::Parts::report(const EditOutcome& outcome) {
                  .arg(numbers.join(", "));
   }
   if (!outcome.notAccepted.empty()) {
-    lines << tr("Not accepted, for want of a body: %1.").arg(namesOf(outcome.notAccepted));
+    lines << tr("Not accepted, for want of a body: %1.").arg(namesOf(outcome.notAccepted, owner.dataset()));
   }
   if (!lines.empty()) Q_EMIT owner.notice(lines.join(' '));
 }
@@ -76,7 +76,7 @@ void ReviewController::apply(const Edit& edit) {
   const PoseId pose = parts_->sample->id.pose;
   const auto entry = parts_->beingEdited.insert(pose);
   parts_->enqueueChange(
-      tr("%1 was not changed.").arg(displayName(pose)),
+      tr("%1 was not changed.").arg(displayName(pose, dataset())),
       [session = parts_->session, pose, edit] { return session->apply(pose, edit); },
       [this, entry, preview = parts_->preview] {
         parts_->beingEdited.erase(entry);
@@ -99,7 +99,7 @@ void ReviewController::setVerdict(const std::vector<PoseId>& poses, Verdict verd
       seen[pose] = parts_->sample && parts_->sample->id.pose == pose ? record().result : study().record(pose).result;
     }
   }
-  const QString about = tr("No verdict was saved for %1.").arg(namesOf(poses));
+  const QString about = tr("No verdict was saved for %1.").arg(namesOf(poses, dataset()));
   parts_->enqueueChange(about, [this, parts = parts_.get(), chosen = poses, verdict, seen = std::move(seen)]() mutable {
     const auto changedSince = [&](const PoseId& pose) {
       return seen.contains(pose) && !sameBody(seen[pose], parts->session->study().record(pose).result);
@@ -121,8 +121,8 @@ void ReviewController::setNote(const PoseId& pose, const QString& note) {
     } catch (const std::exception& error) {
       return [this, pose, note, why = QString::fromUtf8(error.what())] {
         if (!parts_->refusedNotes.insert_or_assign(pose, note).second) return;
-        Q_EMIT failed(
-            tr("The note on %1 is not saved. It stays in its box until it can be.\n%2").arg(displayName(pose), why));
+        Q_EMIT failed(tr("The note on %1 is not saved. It stays in its box until it can be.\n%2")
+                          .arg(displayName(pose, dataset()), why));
       };
     }
   });

@@ -140,7 +140,7 @@ void VerdictPage::showNote(const std::optional<PoseId>& pose) {
 void VerdictPage::refresh() {
   const auto pose = controller()->current().transform([](const SampleId& sample) { return sample.pose; });
   const PoseRecord& record = controller()->record();
-  title_->setText(pose ? displayName(*pose) : tr("No sample chosen"));
+  title_->setText(pose ? displayName(*pose, controller()->dataset()) : tr("No sample chosen"));
   showVerdict();
   showNote(pose);
 

@@ -47,7 +47,7 @@ QVariant SampleListModel::data(const QModelIndex& index, int role) const {
   const PoseSummary& shown = summary(index.row());
   switch (role) {
     case Qt::DisplayRole:
-      return title(shown.pose);
+      return displayName(shown.pose, controller_.dataset());
     case Qt::DecorationRole:
       return icons_[static_cast<int>(statusOf(shown))];
     case kDetailRole:
@@ -136,13 +136,8 @@ int SampleListModel::entryOf(const PoseId& pose) const {
   return found != entries_.end() && found->summary.pose == pose ? static_cast<int>(found - entries_.begin()) : -1;
 }
 
-QString SampleListModel::title(const PoseId& pose) const {
-  if (!hasSeveralLabs()) return displayName(pose);
-  return tr("%1 (%2)").arg(displayName(pose), QString::fromStdString(pose.subject.lab));
-}
-
 QString SampleListModel::description(const PoseSummary& summary) const {
-  QStringList lines = {title(summary.pose), displayName(statusOf(summary))};
+  QStringList lines = {displayName(summary.pose, controller_.dataset()), displayName(statusOf(summary))};
   if (summary.failure) lines << displayName(*summary.failure);
   if (summary.quality) {
     lines << tr("Quality %1%").arg(qRound(100 * *summary.quality)) << displayName(*summary.posture)

@@ -59,7 +59,6 @@ class SampleListModel : public QAbstractListModel {
   };
 
   [[nodiscard]] int entryOf(const PoseId& pose) const;
-  [[nodiscard]] QString title(const PoseId& pose) const;
   [[nodiscard]] QString description(const PoseSummary& summary) const;
   void reload(const std::vector<PoseId>& poses);
 
