@@ -153,6 +153,7 @@ void declare(CLI::App& command, ExportCommand& exporting) {
                   "Which fits, accepted unless given");
   addChoice<bool>(command, "--source", "S", {"fit", "inference"}, exporting.inferences, "Which results");
   addCover(command, options.cover, "Only the samples under this cover");
+  command.add_flag("--simulate-pressure", options.simulatePressure, "For slp-3dfits: add the pressure under each body");
   command.add_flag("--overwrite", options.overwrite, "Replace an earlier export; other files are never touched");
   addMovedFolders(command, options.models, exporting.dataset);
 }
@@ -164,7 +165,7 @@ void declare(CLI::App& command, RenderCommand& render) {
   addSubjects(command, options.subjects);
   addNumbers(command, "--poses", options.poses, "Only these poses");
   addCover(command, options.cover, "The recordings to draw on, uncover unless given");
-  const Names views = {"top", "side", "underside", "colour", "infrared", "depth", "mat"};
+  const Names views = {"top", "side", "underside", "colour", "infrared", "depth", "mat", "simulated-mat"};
   const auto setViews = [&options, views](const Names& texts) {
     options.views.clear();
     for (const std::string& text : texts) options.views.push_back(static_cast<RenderView>(indexAmong(views, text)));
