@@ -46,16 +46,17 @@ void DepthBuffer::fill(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi&
   Eigen::Matrix4Xf placed(4, vertices.cols());
   Eigen::Array4Xi reach(4, vertices.cols());
   const Eigen::Matrix3f matrix = matrix_.cast<float>();
-  const Eigen::Array4f signs(1, 1, -1, -1);
+  Eigen::Matrix<float, 4, 3> bothWays;
+  bothWays << matrix.topRows<2>(), -matrix.topRows<2>();
   for (Eigen::Index v = 0; v < vertices.cols(); ++v) {
-    const Eigen::Vector3f pixel =
-        matrix * Eigen::Vector3f(vertices(0, v), vertices(1, v), perspective_ ? vertices(2, v) : 1);
-    const float scale = perspective_ && pixel.z() <= 0 ? std::numeric_limits<float>::quiet_NaN() : 1 / pixel.z();
-    const float column = pixel.x() * scale;
-    const float row = pixel.y() * scale;
-    placed.col(v) = Eigen::Vector4f(column, row, towardViewer_ * (perspective_ ? scale : -vertices(2, v)), 0);
+    const float x = vertices(0, v), y = vertices(1, v), z = perspective_ ? vertices(2, v) : 1;
+    const float w = matrix(2, 0) * x + matrix(2, 1) * y + matrix(2, 2) * z;
+    const float scale = perspective_ && w <= 0 ? std::numeric_limits<float>::quiet_NaN() : 1 / w;
+    const Eigen::Array4f pixel = (bothWays.col(0) * x + bothWays.col(1) * y + bothWays.col(2) * z) * scale;
+    placed.col(v) = pixel;
+    placed(2, v) = towardViewer_ * (perspective_ ? scale : -vertices(2, v));
     constexpr float kFar = 1e6F;
-    reach.col(v) = (Eigen::Array4f(column, row, column, row) * signs).max(-kFar).min(kFar).ceil().cast<int>();
+    reach.col(v) = pixel.max(-kFar).min(kFar).ceil().cast<int>();
   }
 
   Floats lane;

@@ -11,13 +11,14 @@ namespace repose {
 namespace {
 
 constexpr int kCoarseColumns = 33;
+constexpr double kLetBackM = 0.05;
 constexpr double kDegree = std::numbers::pi / 180;
 
 /// A taut line over the highest things on the bed, from its head to beyond its foot.
 class Skyline {
  public:
   explicit Skyline(const Relief& relief) : firstY_(relief.origin().y() - kBeyond * Relief::kCellM) {
-    constexpr float kDropM = 0.7F * Relief::kCellM;
+    constexpr float kDropM = 0.55F * Relief::kCellM;
     z_.setConstant(relief.z().rows() + 2 * kBeyond, relief.z().maxCoeff());
     z_.segment(kBeyond, relief.z().rows()) = relief.z().rowwise().minCoeff();
     for (Eigen::Index i = 1; i < z_.size(); ++i) z_[i] = std::min(z_[i], z_[i - 1] + kDropM);
@@ -53,6 +54,7 @@ struct Laying {
   double turnedDownM;
   Eigen::Vector2d hemMiddle;  ///< x, and the distance along the skyline.
   double skew;
+  double pulledM;  ///< How far the hem is drawn toward the head afterward.
 };
 
 Laying drawLaying(const Underlay& underlay, const Skyline& skyline, bool partway, Random& random) {
@@ -66,12 +68,14 @@ Laying drawLaying(const Underlay& underlay, const Skyline& skyline, bool partway
                          : skyline.arcAt(underlay.bedding.vertices.row(1).maxCoeff()) + random.within({0.1, 0.45});
   const double fullLengthM = random.within({2.1, 2.45});
   const double lengthM = std::clamp(end - hem, 0.5, fullLengthM);
+  const double pulledM = random.within({-0.03, 0.08});
   const bool turnedDown = random.chance(partway ? 0.8 : 0.3);
   return {.widthM = random.within({1.45, 1.85}),
           .lengthM = lengthM,
           .turnedDownM = turnedDown ? std::min(fullLengthM - lengthM, random.within({0.12, 0.4})) : 0,
-          .hemMiddle = {underlay.joints(0, joint::Neck) / 2 + random.around(0.13), hem},
-          .skew = random.around(partway ? 18 : 7) * kDegree};
+          .hemMiddle = {underlay.joints(0, joint::Neck) / 2 + random.around(0.13), hem + pulledM},
+          .skew = random.around(partway ? 18 : 7) * kDegree,
+          .pulledM = pulledM};
 }
 
 /// The cloth spread along the skyline, about to fall.
@@ -116,7 +120,7 @@ void raise(Cloth& cloth, const Ridges& ridges, Random& random) {
     const double halfWidth = random.within(ridges.halfWidthM) / cellM;
     if (ridge == 0 || random.chance(0.4)) {
       centre = {size.x() * random.uniform(), size.y() * random.uniform()};
-      heading = std::numbers::pi / 2 + 0.9 * random.normal();
+      heading = std::numbers::pi / 2 + 0.6 * random.normal();
     } else {
       centre += Eigen::Rotation2Dd(heading) *
                 Eigen::Vector2d{random.around(halfLength / 2), halfWidth * random.within({2.2, 4.5})};
@@ -140,8 +144,7 @@ void raise(Cloth& cloth, const Ridges& ridges, Random& random) {
       }
     }
   }
-  const PointGrid normals = gridNormals(cloth.points());
-  for (int axis = 0; axis < 3; ++axis) cloth.points()[axis] += normals[axis] * heights;
+  cloth.rumple(heights);
 }
 
 /// Where each particle lies in the flat cloth, from the middle of the hem.
@@ -233,13 +236,14 @@ std::optional<PaintedMesh> drapeCover(const Underlay& underlay, double thickness
                         random.branch(0));
   };
 
-  // Hands keep the middle of the hem from sliding toward the feet.
-  const auto hem = [&] { return cloth.points()[1].row(0).segment(cloth.columns() * 5 / 16, cloth.columns() * 3 / 8); };
-  const auto settle = [&](int steps, float fallM, float drag) {
+  // Hands hold the hem, draw it up once the cloth has landed, and let it back a little.
+  const auto hem = [&] { return cloth.points()[1].row(0).segment(cloth.columns() / 4, cloth.columns() / 2 + 1); };
+  const auto settle = [&](int steps, float fallM, float drag, double pullM = 0) {
     cloth.restOn(obstacle);
-    const VertexValues heldY = hem();
+    VertexValues heldY = hem();
     for (int step = 0; step < steps; ++step) {
-      hem() += 0.1F * (heldY - hem()).min(0);
+      heldY -= static_cast<float>(pullM / steps);
+      hem() += 0.5F * (heldY - hem()).min(0);
       cloth.step(obstacle, fallM, drag);
       if (watch && step % 20 == 0) watch(surface());
     }
@@ -247,14 +251,21 @@ std::optional<PaintedMesh> drapeCover(const Underlay& underlay, double thickness
 
   // The coarse cloth finds the drape, and each finer one the folds that it can hold.
   const double foldM = fabric.bendingLengthM;
-  raise(cloth, {3 * rumple, {0.4, 0.9}, {0.1, 0.2}, {0.3, 0.8}}, random);
-  settle(240, 1.6e-4F, 0.02F);
-  cloth.refine(static_cast<float>(0.02 * rumple));
-  raise(cloth, {7 * rumple, {0.25, 0.6}, {0.03 + 0.6 * foldM, 0.05 + foldM}, {0.25, 0.6}}, random);
-  settle(80, 6e-5F, 0.06F);
-  cloth.refine(static_cast<float>(0.01 * rumple));
-  raise(cloth, {14 * rumple, {0.12, 0.4}, {0.012 + 0.4 * foldM, 0.02 + 0.6 * foldM}, {0.1, 0.35}}, random);
-  settle(14, 2e-5F, 0.2F);
+  settle(100, 1.8e-4F, 0.015F);
+  const double hemY = skyline.place(static_cast<float>(laying.hemMiddle.y())).x();
+  const auto toward = [&](double arcM) {
+    return hemY - skyline.place(static_cast<float>(laying.hemMiddle.y() - arcM)).x();
+  };
+  settle(60, 1.5e-4F, 0.04F, toward(laying.pulledM + kLetBackM));
+  raise(cloth, {3 * rumple, {0.5, 1}, {0.1, 0.2}, {0.25, 0.7}}, random);
+  settle(70, 1.5e-4F, 0.03F, -toward(kLetBackM));
+  cloth.refine();
+  raise(cloth, {1 + 6 * rumple, {0.3, 0.8}, {0.03 + 0.6 * foldM, 0.04 + foldM}, {0.25, 0.65}}, random);
+  settle(80, 6e-5F, 0.05F);
+  cloth.refine();
+  raise(cloth, {2 + 10 * rumple, {0.15, 0.55}, {0.01 + 0.35 * foldM, 0.015 + 0.6 * foldM}, {0.15, 0.5}}, random);
+  // A stiff cloth has no folds left to find at this spacing.
+  if (foldM < 3 * cloth.spacingM()) settle(12, 2e-5F, 0.2F);
   cloth.restOn(obstacle);
 
   PaintedMesh cover = surface();

@@ -7,35 +7,44 @@ namespace repose {
 namespace {
 
 struct Thread {
-  float restSquared;
+  float flatSquared;
   float stiffness;
-
-  /// The share of their separation by which each of two particles moves toward the other. It needs no square root,
-  /// and is exact to first order about the rest length.
-  [[nodiscard]] float pull(float dx, float dy, float dz) const {
-    return stiffness * (0.5F - restSquared / (dx * dx + dy * dy + dz * dz + restSquared));
-  }
 };
 
-/// Joins each particle of one run to the same of another.
-void linkRuns(float* __restrict ax, float* __restrict ay, float* __restrict az, float* __restrict bx,
-              float* __restrict by, float* __restrict bz, int count, Thread thread) {
+/// Joins each particle of one run to the same of another. The pull needs no square root, and is exact to first order
+/// about the rest length.
+void linkRuns(float* __restrict ax, float* __restrict ay, float* __restrict az, const float* __restrict aRumple,
+              float* __restrict bx, float* __restrict by, float* __restrict bz, const float* __restrict bRumple,
+              int count, Thread thread) {
   for (int i = 0; i < count; ++i) {
     const float dx = bx[i] - ax[i], dy = by[i] - ay[i], dz = bz[i] - az[i];
-    const float pull = thread.pull(dx, dy, dz);
+    const float rise = bRumple[i] - aRumple[i];
+    const float restSquared = thread.flatSquared + rise * rise;
+    const float pull = thread.stiffness * (0.5F - restSquared / (dx * dx + dy * dy + dz * dz + restSquared));
     ax[i] += pull * dx, ay[i] += pull * dy, az[i] += pull * dz;
     bx[i] -= pull * dx, by[i] -= pull * dy, bz[i] -= pull * dz;
   }
 }
 
-/// Joins the first particle of a run to the second, the third to the fourth, and so on.
-void linkPairs(float* __restrict x, float* __restrict y, float* __restrict z, int pairs, Thread thread) {
-  for (int pair = 0; pair < pairs; ++pair) {
-    const int a = 2 * pair, b = a + 1;
-    const float dx = x[b] - x[a], dy = y[b] - y[a], dz = z[b] - z[a];
-    const float pull = thread.pull(dx, dy, dz);
-    x[a] += pull * dx, y[a] += pull * dy, z[a] += pull * dz;
-    x[b] -= pull * dx, y[b] -= pull * dy, z[b] -= pull * dz;
+/// Sorts each row into its even columns and then its odd ones.
+void unzip(const Image<float>& grid, Image<float>& unzipped) {
+  unzipped.resizeLike(grid);
+  const Eigen::Index pairs = grid.cols() / 2;
+  for (Eigen::Index row = 0; row < grid.rows(); ++row) {
+    const float* __restrict const from = &grid(row, 0);
+    float* __restrict const to = &unzipped(row, 0);
+    for (Eigen::Index i = 0; i < pairs; ++i) to[i] = from[2 * i], to[pairs + 1 + i] = from[2 * i + 1];
+    to[pairs] = from[2 * pairs];
+  }
+}
+
+void zip(const Image<float>& unzipped, Image<float>& grid) {
+  const Eigen::Index pairs = grid.cols() / 2;
+  for (Eigen::Index row = 0; row < grid.rows(); ++row) {
+    const float* __restrict const from = &unzipped(row, 0);
+    float* __restrict const to = &grid(row, 0);
+    for (Eigen::Index i = 0; i < pairs; ++i) to[2 * i] = from[i], to[2 * i + 1] = from[pairs + 1 + i];
+    to[2 * pairs] = from[pairs];
   }
 }
 
@@ -100,7 +109,12 @@ PointGrid gridNormals(const PointGrid& points) {
 }
 
 Cloth::Cloth(PointGrid points, float spacingM, const Fabric& fabric)
-    : points_(std::move(points)), previous_(points_), spacingM_(spacingM), fabric_(fabric) {}
+    : points_(std::move(points)),
+      previous_(points_),
+      rumpleM_(Image<float>::Zero(rows(), columns())),
+      unzippedRumpleM_(rumpleM_),
+      spacingM_(spacingM),
+      fabric_(fabric) {}
 
 void Cloth::step(const Relief& obstacle, float fallM, float drag) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -115,26 +129,33 @@ void Cloth::step(const Relief& obstacle, float fallM, float drag) {
 }
 
 void Cloth::keepLengths() {
-  float* const x = points_[0].data();
-  float* const y = points_[1].data();
-  float* const z = points_[2].data();
   const int width = columns();
+  const int size = rows() * width;
+  const auto link = [](PointGrid& grid, const Image<float>& rumpleM, int a, int b, int count, Thread thread) {
+    auto& [x, y, z] = grid;
+    linkRuns(&x(a), &y(a), &z(a), &rumpleM(a), &x(b), &y(b), &z(b), &rumpleM(b), count, thread);
+  };
   const auto linkRows = [&](int from, int to, int count, Thread thread) {
-    for (const int parity : {0, 1}) {
-      for (int row = parity; row + 1 < rows(); row += 2) {
-        const int a = row * width + from, b = (row + 1) * width + to;
-        linkRuns(x + a, y + a, z + a, x + b, y + b, z + b, count, thread);
+    for (const int first : {0, width}) {
+      for (int row = first; row + width < size; row += 2 * width) {
+        link(points_, rumpleM_, row + from, row + width + to, count, thread);
       }
     }
   };
   const Thread straight{spacingM_ * spacingM_, 1};
-  const Thread bias{2 * straight.restSquared, fabric_.shearStiffness};
+  const Thread bias{2 * straight.flatSquared, fabric_.shearStiffness};
   linkRows(0, 1, width - 1, bias);
   linkRows(1, 0, width - 1, bias);
   linkRows(0, 0, width, straight);
-  for (const int parity : {0, 1}) {
-    for (int a = parity; a < rows() * width; a += width) linkPairs(x + a, y + a, z + a, width / 2, straight);
+
+  // Neighbours within a row form two runs once it is unzipped.
+  const int pairs = width / 2;
+  for (int axis = 0; axis < 3; ++axis) unzip(points_[axis], unzipped_[axis]);
+  for (const int even : {0, 1}) {
+    for (int row = 0; row < size; row += width)
+      link(unzipped_, unzippedRumpleM_, row + even, row + pairs + 1, pairs, straight);
   }
+  for (int axis = 0; axis < 3; ++axis) zip(unzipped_[axis], points_[axis]);
 }
 
 void Cloth::resistBending(float fallM) {
@@ -162,10 +183,21 @@ void Cloth::resistBending(float fallM) {
   }
 }
 
-void Cloth::refine(float slack) {
-  for (Image<float>& axis : points_) axis = withRowsBetween(withRowsBetween(axis.transpose()).transpose());
+void Cloth::refine() {
+  const auto halve = [](Image<float>& grid) { grid = withRowsBetween(withRowsBetween(grid.transpose()).transpose()); };
+  for (Image<float>& axis : points_) halve(axis);
+  halve(rumpleM_);
+  unzip(rumpleM_, unzippedRumpleM_);
   previous_ = points_;
-  spacingM_ *= (1 + slack) / 2;
+  spacingM_ /= 2;
+}
+
+void Cloth::rumple(const Image<float>& heightsM) {
+  const PointGrid normals = gridNormals(points_);
+  for (int axis = 0; axis < 3; ++axis) points_[axis] += normals[axis] * heightsM;
+  previous_ = points_;
+  rumpleM_ += heightsM;
+  unzip(rumpleM_, unzippedRumpleM_);
 }
 
 void Cloth::restOn(const Relief& obstacle) {

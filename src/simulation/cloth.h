@@ -27,8 +27,11 @@ class Cloth {
 
   /// A particle at rest falls by `fallM` in a step, and loses `drag` of its speed.
   void step(const Relief& obstacle, float fallM, float drag);
-  /// Halves the spacing. `slack` is the share of length that the finer cloth has to spare, and puts into folds.
-  void refine(float slack);
+  /// Halves the spacing.
+  void refine();
+  /// Raises each particle along its normal, and adds the cloth that this takes: it is as if more had been gathered
+  /// there. What later steps leave of it are the folds.
+  void rumple(const Image<float>& heightsM);
   /// Lifts whatever is inside `obstacle`, and takes all speed away.
   void restOn(const Relief& obstacle);
 
@@ -44,6 +47,9 @@ class Cloth {
 
   PointGrid points_;
   PointGrid previous_;
+  Image<float> rumpleM_;  ///< The threads are at rest in a flat cloth with these heights.
+  Image<float> unzippedRumpleM_;
+  PointGrid unzipped_;
   Image<float> curvature_;
   float spacingM_;
   Fabric fabric_;

@@ -15,7 +15,7 @@ constexpr float kEdgeSlope = 7;
 // How many times likelier a hole is in these places.
 constexpr float kHolesAtEdges = 70;
 constexpr float kHolesWhenGrazing = 30;
-constexpr float kHolesWhenDark = 25;
+constexpr float kHolesWhenDark = 40;
 
 }  // namespace
 
@@ -57,7 +57,10 @@ Image<float> senseDepth(const DepthBuffer& scene, const DepthFaults& faults, Ran
       const float farthest = larger(larger(left, right), larger(up, down));
       const float stepM = farthest > -nearest ? farthest : nearest;
       const float edge = std::abs(stepM) * slopePerM > kEdgeSlope ? 1 : 0;
-      const float dark = larger(1 - static_cast<float>(colours[column] & 0xFF) / 80, 0);
+      // Most dyes are pale in infrared, so only what is nearly black counts.
+      const std::int32_t colour = colours[column];
+      const float dark =
+          larger(1 - static_cast<float>((colour & 0xFF) + (colour >> 8 & 0xFF) + (colour >> 16)) / 150, 0);
 
       // Less light comes back from far away, from slopes, from dark things and toward the image's corners.
       const float spreadM = noiseM * (0.5F + rangeM * rangeM / 8) * (1 + 2 * grazing + dark) * (0.5F + 0.5F * offAxis);

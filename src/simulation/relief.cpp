@@ -31,7 +31,7 @@ void Relief::pad() {
   const Eigen::Index rows = z_.rows() - 1;
   const Eigen::Index columns = z_.cols() - 1;
   Image<float> lowered;
-  for (const float dropM : {0.002F, 0.014F, 0.05F, 0.1F, 0.15F, 0.2F, 0.2F}) {
+  for (const float dropM : {0.0F, 0.012F, 0.1F, 0.2F, 0.3F}) {
     lowered = z_ + dropM;
     z_.topRows(rows) = z_.topRows(rows).min(lowered.bottomRows(rows));
     z_.bottomRows(rows) = z_.bottomRows(rows).min(lowered.topRows(rows));
@@ -39,7 +39,10 @@ void Relief::pad() {
     z_.leftCols(columns) = z_.leftCols(columns).min(lowered.rightCols(columns));
     z_.rightCols(columns) = z_.rightCols(columns).min(lowered.leftCols(columns));
   }
-  z_ -= kClearanceM;
+  // The first pass widened everything by as much as this can take away.
+  z_ = softened(z_, 1);
+  // A flat face cuts across a peak by about as much as the peak stands out from its surroundings.
+  z_ -= kClearanceM + (0.5F * (softened(z_, 1) - z_)).max(0).min(0.004F);
 }
 
 Relief::View Relief::view() const {
