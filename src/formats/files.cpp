@@ -107,6 +107,12 @@ bool liesIn(const fs::path& path, const fs::path& folder) {
   return false;
 }
 
+fs::path commonFolder(const fs::path& one, const fs::path& other) {
+  fs::path common;
+  for (auto at = one.begin(), end = std::ranges::mismatch(one, other).in1; at != end; ++at) common /= *at;
+  return common;
+}
+
 std::string lowerCase(std::string text) {
   for (char& letter : text) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';

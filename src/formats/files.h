@@ -29,6 +29,8 @@ void writeFileAtomically(const std::filesystem::path& file, std::string_view byt
 [[nodiscard]] std::filesystem::path absolutePath(const std::filesystem::path& path);
 /// Looks through the path as given and through its links, since a dataset may be made of links and be reached by one.
 [[nodiscard]] bool liesIn(const std::filesystem::path& path, const std::filesystem::path& folder);
+/// The deepest folder that is or holds both.
+[[nodiscard]] std::filesystem::path commonFolder(const std::filesystem::path& one, const std::filesystem::path& other);
 /// For names, which are matched in any case.
 [[nodiscard]] std::string lowerCase(std::string text);
 

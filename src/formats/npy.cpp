@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "formats/file_parts.h"
 #include "formats/files.h"
 
 namespace repose {
@@ -30,19 +31,37 @@ Shape parseShape(std::string_view text) {
   return shape;
 }
 
-}  // namespace
+struct Header {
+  std::string code;
+  Shape shape;
+  bool fortranOrder;
+  std::size_t length;
+};
 
-Array decodeNpy(std::string bytes) {
+Header parseHeader(std::string_view bytes) {
   if (bytes.size() < 12 || !bytes.starts_with(kMagic)) throw Error("it is not a NumPy array file");
   const std::size_t lengthBytes = bytes[6] == 1 ? 2 : 4;
   std::size_t length = 0;
   std::memcpy(&length, &bytes[8], lengthBytes);
   if (length > 0xffff || 8 + lengthBytes + length > bytes.size()) throw Error("its header is cut short or damaged");
-  const std::string header = bytes.substr(8 + lengthBytes, length);
-  bytes.erase(0, 8 + lengthBytes + length);
-  const std::string_view code = valueAfter(header, "descr");
-  return {code.substr(0, code.find_first_of("'\"")), parseShape(valueAfter(header, "shape")), std::move(bytes),
-          valueAfter(header, "fortran_order").starts_with("True")};
+  const std::string_view dict = bytes.substr(8 + lengthBytes, length);
+  const std::string_view code = valueAfter(dict, "descr");
+  return {std::string(code.substr(0, code.find_first_of("'\""))), parseShape(valueAfter(dict, "shape")),
+          valueAfter(dict, "fortran_order").starts_with("True"), 8 + lengthBytes + length};
+}
+
+Header readHeader(const std::filesystem::path& file) { return parseHeader(readFilePart(file, 0, 12 + 0xffff)); }
+
+std::size_t bytesOf(const Header& header, const Shape& shape) {
+  return elementCount(shape) * Array(header.code, {0}, "").dtype().bytes;
+}
+
+}  // namespace
+
+Array decodeNpy(std::string bytes) {
+  const Header header = parseHeader(bytes);
+  bytes.erase(0, header.length);
+  return {header.code, header.shape, std::move(bytes), header.fortranOrder};
 }
 
 std::string encodeNpy(const Array& array) {
@@ -58,6 +77,32 @@ std::string encodeNpy(const Array& array) {
 
 Array readNpy(const std::filesystem::path& file) {
   return namingFile(file, [&] { return decodeNpy(readFile(file)); });
+}
+
+Shape readNpyShape(const std::filesystem::path& file) {
+  return namingFile(file, [&] {
+    const Header header = readHeader(file);
+    if (readFilePart(file, header.length + bytesOf(header, header.shape) - 1, 1).empty())
+      throw Error("it is cut short");
+    return header.shape;
+  });
+}
+
+Array readNpySlice(const std::filesystem::path& file, const Shape& index) {
+  return namingFile(file, [&] {
+    const Header header = readHeader(file);
+    if (header.fortranOrder) throw Error("it is in Fortran order, and only C order can be read in parts");
+    std::size_t slice = 0;
+    for (std::size_t axis = 0; axis < index.size(); ++axis) {
+      if (axis >= header.shape.size() || index[axis] >= header.shape[axis]) {
+        throw Error("an array of {} has no index {} on axis {}", shapeText(header.shape), index[axis], axis);
+      }
+      slice = slice * header.shape[axis] + index[axis];
+    }
+    const Shape shape(header.shape.begin() + std::ssize(index), header.shape.end());
+    const std::size_t length = bytesOf(header, shape);
+    return Array(header.code, shape, readFilePart(file, header.length + slice * length, length));
+  });
 }
 
 void writeNpy(const std::filesystem::path& file, const Array& array) { writeFile(file, encodeNpy(array)); }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "formats/file_parts.h"
 #include "formats/files.h"
 #include "formats/npy.h"
 
@@ -36,11 +37,12 @@ std::string readMember(zip_t* archive, const zip_stat_t& member) {
   return bytes;
 }
 
-}  // namespace
+/// libzip would take no bytes for an archive.
+void requireSomething(std::string_view bytes) {
+  if (bytes.empty()) throw Error("it is empty");
+}
 
-NamedArrays decodeNpz(std::string_view bytes, const ArrayNames& names) {
-  if (bytes.empty()) throw Error("it is empty");  // libzip would take it for an archive.
-  const Source source(zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free);
+NamedArrays readMembers(const Source& source, const ArrayNames& names) {
   const Archive archive = openArchive(source, ZIP_RDONLY);
   NamedArrays arrays;
   for (const std::string& name : names) {
@@ -55,7 +57,14 @@ NamedArrays decodeNpz(std::string_view bytes, const ArrayNames& names) {
   return arrays;
 }
 
-std::string encodeNpz(const NamedArrays& arrays) {
+}  // namespace
+
+NamedArrays decodeNpz(std::string_view bytes, const ArrayNames& names) {
+  requireSomething(bytes);
+  return readMembers({zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr), zip_source_free}, names);
+}
+
+std::string encodeNpz(const NamedArrays& arrays, Deflation deflation) {
   constexpr zip_uint16_t kFirstOfJanuary1980 = 0x21;
   const Source source(zip_source_buffer_create(nullptr, 0, 0, nullptr), zip_source_free);
   std::list<std::string> members;  // The archive reads them as it closes.
@@ -68,7 +77,7 @@ std::string encodeNpz(const NamedArrays& arrays) {
     const zip_int64_t index = zip_file_add(archive.get(), (name + ".npy").c_str(),
                                            zip_source_buffer(archive.get(), bytes.data(), bytes.size(), 0), 0);
     check(index >= 0 && zip_file_set_dostime(archive.get(), index, 0, kFirstOfJanuary1980, 0) == 0 &&
-          zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, 6) == 0);
+          zip_set_file_compression(archive.get(), index, ZIP_CM_DEFLATE, deflation == Deflation::Quick ? 1 : 6) == 0);
   }
   check(zip_close(archive.get()) == 0);
   std::ignore = archive.release();
@@ -84,7 +93,10 @@ std::string encodeNpz(const NamedArrays& arrays) {
 }
 
 NamedArrays readNpz(const std::filesystem::path& file, const ArrayNames& names) {
-  return namingFile(file, [&] { return decodeNpz(readFile(file), names); });
+  return namingFile(file, [&] {
+    requireSomething(readFilePart(file, 0, 1));
+    return readMembers({zip_source_file_create(file.c_str(), 0, ZIP_LENGTH_TO_END, nullptr), zip_source_free}, names);
+  });
 }
 
 void writeNpz(const std::filesystem::path& file, const NamedArrays& arrays) { writeFile(file, encodeNpz(arrays)); }

@@ -65,7 +65,8 @@ std::string fromRawUnicodeEscape(std::string_view line) {
 /// Python's stack machine, with each instruction that would run code making a record instead.
 class Machine {
  public:
-  Machine(std::string_view stream, std::deque<PickleObject>& objects) : rest_(stream), objects_(objects) {}
+  Machine(std::string_view stream, std::size_t longestRead, std::deque<PickleObject>& objects)
+      : rest_(stream), longestRead_(longestRead), objects_(objects) {}
 
   const PickleObject* run() {
     for (std::uint8_t code = 0; (code = take(1).front()) != '.';) {
@@ -143,7 +144,22 @@ class Machine {
       push(Kind::Integer).integer = static_cast<std::int64_t>(unsignedOf(width) << spare) >> spare;
     }
   }
-  void pushCounted(Kind kind, std::size_t width) { push(kind).bytes = take(unsignedOf(width)); }
+  /// `stored` was the last to be taken, by the instruction whose arguments began at `arguments`.
+  void pushStored(Kind kind, const char* arguments, std::string_view stored, std::string (*decode)(std::string_view)) {
+    if (stored.size() > longestRead_) {
+      push(kind).skipped = {arguments - 1, rest_.data()};
+    } else {
+      push(kind).bytes = decode(stored);
+    }
+  }
+  void pushCounted(Kind kind, std::size_t width) {
+    const char* arguments = rest_.data();
+    pushStored(kind, arguments, take(unsignedOf(width)), [](std::string_view stored) { return std::string(stored); });
+  }
+  void pushLine(Kind kind, std::string (*decode)(std::string_view)) {
+    const std::string_view stored = line();
+    pushStored(kind, stored.data(), stored, decode);
+  }
   void pushGlobal(std::string_view module, std::string_view name) {
     push(Kind::Global).bytes = std::format("{:.100} {:.100}", module, name);
   }
@@ -184,11 +200,11 @@ class Machine {
   }
   bool pushString(std::uint8_t code) {
     switch (code) {
-      case 'S': push(Kind::Bytes).bytes = unquoted(line()); break;                // STRING
+      case 'S': pushLine(Kind::Bytes, unquoted); break;                           // STRING
       case 'U': case 'C': pushCounted(Kind::Bytes, 1); break;                     // SHORT_BINSTRING, SHORT_BINBYTES
       case 'T': case 'B': pushCounted(Kind::Bytes, 4); break;                     // BINSTRING, BINBYTES
       case 0x8e: case 0x96: pushCounted(Kind::Bytes, 8); break;                   // BINBYTES8, BYTEARRAY8
-      case 'V': push(Kind::Text).bytes = fromRawUnicodeEscape(line()); break;     // UNICODE
+      case 'V': pushLine(Kind::Text, fromRawUnicodeEscape); break;                // UNICODE
       case 0x8c: pushCounted(Kind::Text, 1); break;                               // SHORT_BINUNICODE
       case 'X': pushCounted(Kind::Text, 4); break;                                // BINUNICODE
       case 0x8d: pushCounted(Kind::Text, 8); break;                               // BINUNICODE8
@@ -261,6 +277,7 @@ class Machine {
   // clang-format on
 
   std::string_view rest_;
+  std::size_t longestRead_;
   std::deque<PickleObject>& objects_;
   std::vector<PickleObject*> stack_;
   std::vector<std::size_t> marks_;
@@ -269,6 +286,7 @@ class Machine {
 
 }  // namespace
 
-PickleGraph::PickleGraph(std::string_view stream) : root_(Machine(stream, objects_).run()) {}
+PickleGraph::PickleGraph(std::string_view stream, std::size_t longestRead)
+    : root_(Machine(stream, longestRead, objects_).run()) {}
 
 }  // namespace repose

@@ -18,6 +18,7 @@ struct PickleObject {
   std::int64_t integer = 0;  ///< Booleans too.
   double real = 0;
   std::string bytes;                       ///< UTF-8 for a Text; "module name" for a Global.
+  std::string_view skipped;                ///< For a string that was too long to read, its instruction in the stream.
   std::vector<const PickleObject*> items;  ///< Of a Dict, keys and values in turn.
   /// What a Call would call, with what, and the state that the result would then be given.
   const PickleObject* callee = nullptr;
@@ -28,8 +29,9 @@ struct PickleObject {
 /// All the objects of one pickle. They may share each other and form cycles.
 class PickleGraph {
  public:
-  /// Throws Error for a damaged stream, or one of more than kMaxPickleObjects objects.
-  explicit PickleGraph(std::string_view stream);
+  /// Throws Error for a damaged stream, or one of more than kMaxPickleObjects objects. Strings that take more than
+  /// `longestRead` bytes of the stream are skipped.
+  explicit PickleGraph(std::string_view stream, std::size_t longestRead = std::string_view::npos);
   PickleGraph(const PickleGraph&) = delete;
   PickleGraph& operator=(const PickleGraph&) = delete;
 

@@ -2,7 +2,7 @@
 
 #include "formats/files.h"
 #include "formats/pickle.h"
-#include "formats/pickle_graph.h"
+#include "formats/pickle_values.h"
 #include "formats/utf8.h"
 
 namespace repose {
@@ -17,18 +17,6 @@ constexpr int kMaxNesting = 32;
 const PickleObject& item(const PickleObject* sequence, std::size_t index) {
   if (sequence == nullptr || sequence->kind != Kind::Sequence || index >= sequence->items.size()) malformed();
   return *sequence->items[index];
-}
-
-/// Of a dict, or of an object that acts as one or has attributes. Null if there is none.
-const PickleObject* lookUp(const PickleObject& object, std::string_view key) {
-  for (const PickleObject* dict : {&object, object.state}) {
-    if (dict == nullptr || (dict->kind != Kind::Dict && dict->kind != Kind::Call)) continue;
-    // As in Python, the last of equal keys wins.
-    for (std::size_t end = dict->items.size(); end >= 2; end -= 2) {
-      if (dict->items[end - 2]->bytes == key) return dict->items[end - 1];
-    }
-  }
-  return nullptr;
 }
 
 const PickleObject& attribute(const PickleObject& object, std::string_view key) {
@@ -51,15 +39,9 @@ bool isMadeBy(const PickleObject& object, std::string_view package, std::string_
   return maker.substr(0, maker.find_first_of(". ")) == package && maker.substr(maker.rfind(' ') + 1) == name;
 }
 
-std::string rawBytes(const PickleObject& object) {
-  if (object.kind == Kind::Bytes) return object.bytes;
-  if (object.kind == Kind::Call && makerOf(object).ends_with(" bytes")) return {};
-  // Below protocol 3, Python 3 writes bytes as a call that encodes a text in Latin-1.
-  const PickleObject& text = isMadeBy(object, "_codecs", "encode") ? item(object.arguments, 0) : object;
-  if (text.kind != Kind::Text) malformed();
-  std::string bytes;
-  for (std::string_view rest = text.bytes; !rest.empty();) bytes += static_cast<char>(takeUtf8(rest));
-  return bytes;
+/// Below protocol 3, Python 3 writes bytes as a call that encodes a text in Latin-1.
+const PickleObject& stringIn(const PickleObject& bytes) {
+  return isMadeBy(bytes, "_codecs", "encode") ? item(bytes.arguments, 0) : bytes;
 }
 
 std::string dtypeCode(const PickleObject& dtype) {
@@ -124,17 +106,7 @@ Array plainArray(const PickleObject& object) {
     return {code, {}, std::move(bytes)};
   }
   if (isMadeBy(object, "numpy", "scalar")) return numpyScalar(object);
-  if (isMadeBy(object, "numpy", "_reconstruct")) {
-    return {dtypeCode(item(object.state, 2)), shapeOf(item(object.state, 1)), rawBytes(item(object.state, 4)),
-            item(object.state, 3).integer != 0};
-  }
-  if (isMadeBy(object, "numpy", "_frombuffer")) {
-    const std::string& order = item(object.arguments, 3).bytes;
-    const bool permuted = order == "K";
-    Array stored(dtypeCode(item(object.arguments, 1)), shapeOf(item(object.arguments, 2)),
-                 rawBytes(item(object.arguments, 0)), order == "F");
-    return permuted ? stored.transposed(shapeOf(item(object.arguments, 4))) : std::move(stored);
-  }
+  if (const auto array = numpyArray(object)) return array->layout.holding(rawBytes(*array->data));
   if (object.kind == Kind::Call) throw Error("it is a '{:.100}', which is not an array", makerOf(object));
   throw Error("it is not an array");
 }
@@ -189,6 +161,47 @@ Array anyArray(const PickleObject& object, int nesting = 0) {
 
 }  // namespace
 
+const PickleObject* lookUp(const PickleObject& object, std::string_view key) {
+  for (const PickleObject* dict : {&object, object.state}) {
+    if (dict == nullptr || (dict->kind != Kind::Dict && dict->kind != Kind::Call)) continue;
+    // As in Python, the last of equal keys wins.
+    for (std::size_t end = dict->items.size(); end >= 2; end -= 2) {
+      if (dict->items[end - 2]->bytes == key) return dict->items[end - 1];
+    }
+  }
+  return nullptr;
+}
+
+std::string rawBytes(const PickleObject& object) {
+  if (object.kind == Kind::Bytes) return object.bytes;
+  if (object.kind == Kind::Call && makerOf(object).ends_with(" bytes")) return {};
+  const PickleObject& text = stringIn(object);
+  if (text.kind != Kind::Text) malformed();
+  std::string bytes;
+  for (std::string_view rest = text.bytes; !rest.empty();) bytes += static_cast<char>(takeUtf8(rest));
+  return bytes;
+}
+
+Array ArrayLayout::holding(std::string bytes) const {
+  Array stored(code, shape, std::move(bytes), fortranOrder);
+  return axes.empty() ? std::move(stored) : stored.transposed(axes);
+}
+
+std::optional<PickledArray> numpyArray(const PickleObject& object) {
+  const bool fromBuffer = isMadeBy(object, "numpy", "_frombuffer");
+  if (!fromBuffer && !isMadeBy(object, "numpy", "_reconstruct")) return std::nullopt;
+  const PickleObject* parts = fromBuffer ? object.arguments : object.state;
+  PickledArray array{{}, &stringIn(item(parts, fromBuffer ? 0 : 4))};
+  array.layout.code = dtypeCode(item(parts, fromBuffer ? 1 : 2));
+  array.layout.shape = shapeOf(item(parts, fromBuffer ? 2 : 1));
+  const PickleObject& order = item(parts, 3);
+  array.layout.fortranOrder = fromBuffer ? order.bytes == "F" : order.integer != 0;
+  if (fromBuffer && order.bytes == "K") array.layout.axes = shapeOf(item(parts, 4));
+  return array;
+}
+
+Array arrayOf(const PickleObject& object) { return anyArray(object); }
+
 NamedArrays decodePickle(std::string_view bytes, const ArrayNames& names) {
   const PickleGraph graph(bytes);
   NamedArrays arrays;
@@ -199,7 +212,7 @@ NamedArrays decodePickle(std::string_view bytes, const ArrayNames& names) {
     }
     if (object == nullptr || object->kind == Kind::None) continue;
     try {
-      arrays[name] = anyArray(*object);
+      arrays[name] = arrayOf(*object);
     } catch (const Error& error) {
       throw Error("'{}': {}", name, error.what());
     }
