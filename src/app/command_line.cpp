@@ -60,7 +60,7 @@ template <typename Number>
 Number numberWithin(const std::string& text, Number low, Number high) {
   Number value{};
   const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, value).ptr != end || !(value >= low && value <= high)) {
+  if (std::from_chars(text.data(), end, value) != std::from_chars_result{end, {}} || !(value >= low && value <= high)) {
     throw Error("'{}' is not a number from {} to {}", text, low, high);
   }
   return value;
@@ -111,7 +111,8 @@ void declare(CLI::App& command, InfoCommand& info) {
 
 void declare(CLI::App& command, FitCommand& fit) {
   FitOptions& options = fit.options;
-  addPath(command, "DATASET", "", fit.dataset, "SLP, or one lab or subject of it")->required();
+  addPath(command, "DATASET", "", fit.dataset, "SLP, a simulated set or BodyPressure's data, or a part of one")
+      ->required();
   addPath(command, "--study", "FILE", fit.study, "The .repose file for the results; made if new")->required();
   addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
   addSubjects(command, options.subjects);
@@ -182,6 +183,32 @@ void declare(CLI::App& command, RenderCommand& render) {
   addMovedFolders(command, options.models, options.dataset);
 }
 
+void declare(CLI::App& command, SimulateCommand& simulate) {
+  SimulateOptions& options = simulate.options;
+  CLI::Option* out = addPath(command, "--out", "DIR", options.out, "A new or empty folder, or one to go on with");
+  CLI::Option* count =
+      addText(command, "--count", "N", "How many poses the whole set has, each under three covers",
+              [&](const std::string& text) { options.count = numberWithin<std::size_t>(text, 1, 100'000'000); });
+  addText(command, "--seed", "S", "Each seed gives another set; 0 unless given",
+          [&](const std::string& text) { options.seed = numberWithin<std::uint64_t>(text, 0, UINT64_MAX); });
+  addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
+  addPath(command, "--settings", "FILE", simulate.settings, "What people, beds and sensors are drawn from, in TOML");
+  addPath(command, "--poses", "STUDY", simulate.exampleStudy, "Draw poses around this study's accepted fits");
+  addChoice<SetFormat>(command, "--format", "F", {kSetFormatNames.begin(), kSetFormatNames.end()}, options.format,
+                       "What to write, slp unless given");
+  command.add_flag("--meshes", options.meshes, "Also write the body, mattress and covers of each pose as PLY");
+  command.add_flag_callback("--no-colour,--no-color", [&] { options.colour = false; }, "Leave out colour and infrared");
+  addText(command, "--shard", "K/N", "Only the K-th of N shares of the people",
+          [&](const std::string& text) { options.shard = parseShard(text); });
+  command.add_flag("--print-settings", simulate.printSettings, "Only print a settings file that explains each setting")
+      ->excludes(out);
+  command.parse_complete_callback([&simulate, out, count] {
+    for (const CLI::Option* option : {out, count}) {
+      if (!simulate.printSettings && option->empty()) throw CLI::RequiredError(option->get_name());
+    }
+  });
+}
+
 template <typename Command>
 void addCommand(CLI::App& app, std::optional<JobCommand>& chosen, int& threads, const std::string& name,
                 const std::string& help, std::string_view example) {
@@ -191,7 +218,7 @@ void addCommand(CLI::App& app, std::optional<JobCommand>& chosen, int& threads, 
   declare(command, *values);
   addText(command, "--threads", "N", "The most threads to use; every core unless given",
           [&threads](const std::string& text) { threads = numberWithin(text, 0, 1024); });
-  command.callback([&chosen, values] { chosen = *values; });
+  command.final_callback([&chosen, values] { chosen = *values; });
 }
 
 }  // namespace
@@ -217,6 +244,9 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
                             "slp.repose --format slp-3dfits --out fits --status all");
   addCommand<RenderCommand>(app, job, threads, "render", "Draw a picture of each fit",
                             "slp.repose --out pictures --subjects 1");
+  addCommand<SimulateCommand>(app, job, threads, "simulate",
+                              "Make people at rest in bed, with depth, pressure and the truth",
+                              "--out simulated --count 90");
 
   WindowOptions window;
   CLI::Option* path = addPath(app, "PATH", "", window.path, "A dataset or study to open in the window");

@@ -11,6 +11,7 @@
 #include "jobs/import_job.h"
 #include "jobs/merge_job.h"
 #include "jobs/render_job.h"
+#include "jobs/simulate_job.h"
 
 // Each command runs its job, prints a summary on stdout and problems on stderr, and throws Error if it cannot go on.
 namespace repose {
@@ -66,7 +67,15 @@ struct RenderCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
-using JobCommand =
-    std::variant<DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand, ExportCommand, RenderCommand>;
+struct SimulateCommand {
+  std::optional<std::filesystem::path> settings;
+  std::optional<std::filesystem::path> exampleStudy;
+  bool printSettings = false;
+  SimulateOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+using JobCommand = std::variant<DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand, ExportCommand,
+                                RenderCommand, SimulateCommand>;
 
 }  // namespace repose

@@ -1,9 +1,10 @@
+#include "datasets/slp_dataset.h"
+
 #include <mutex>
 #include <ranges>
 
-#include "datasets/dataset.h"
+#include "datasets/frames.h"
 #include "datasets/slp_subject.h"
-#include "datasets/slp_tree.h"
 #include "formats/files.h"
 #include "formats/npy.h"
 #include "formats/png.h"
@@ -15,11 +16,6 @@ namespace {
 using slp::Camera;
 using slp::Stream;
 
-Image<float> imageOf(const Array& array) {
-  if (array.size() == 0 || array.size() > 64'000'000) throw Error("an image cannot be {}", shapeText(array.shape()));
-  return array.matrix<float>();
-}
-
 const Projection& placed(const slp::Subject& subject, Camera camera) {
   if (!subject.camera(camera)) throw Error("it cannot be placed without a sound {}", slp::alignmentFile(camera));
   return *subject.camera(camera);
@@ -27,24 +23,18 @@ const Projection& placed(const slp::Subject& subject, Camera camera) {
 
 void readDepth(const fs::path& file, const slp::Subject& subject, Sample& sample) {
   const Array array = readNpy(file);
-  if (array.dtype().bytes == 1) throw Error("it holds 8-bit values, which are a preview and not millimetres");
-  Image<float> z = imageOf(array);
-  const Eigen::Index lost = z.size() - z.isFinite().count();
-  if (lost == z.size()) throw Error("every value is NaN or infinite");
-  z = (z.isFinite() && z > 0).select(z / 1000, 0);
-  if (const float farthest = z.maxCoeff(); farthest > 0 && farthest < 0.1F) {
-    throw Error("no value is above {:.3g}, so it is not in millimetres", 1000 * farthest);
-  }
-  sample.depth = DepthFrame{std::move(z), placed(subject, Camera::Depth)};
-  // The frame stays; this only tells of its holes.
-  if (lost > 0) throw Error("{} values are NaN or infinite, and count as no reading", lost);
+  const Projection& camera = placed(subject, Camera::Depth);
+  sample.depth = DepthFrame{depthInMetres(array, file, sample.problems), camera};
+  if (Image<float>& z = sample.depth->zM; subject.simulated) z *= slp::zPerAxisDepth(camera, z.rows(), z.cols());
 }
 
 void readMat(const fs::path& file, const slp::Subject& subject, Sample& sample) {
   const Array array = readNpy(file);
-  MatFrame mat{imageOf(array), std::nullopt, std::nullopt, slp::matProjection(subject.matFromRay, subject.bedZ)};
-  if (!mat.values.allFinite()) throw Error("it holds NaN or infinite values");
-  if (array.dtype() == DType::of<std::uint8_t>()) mat.saturation = 255;
+  if (subject.simulated && !subject.matSaturation)
+    throw Error("it cannot be placed without a sound {}", slp::kCalibrationFile);
+  MatFrame mat{finiteImageOf(array), std::nullopt, subject.matSaturation,
+               slp::matProjection(subject.matFromRay, subject.bedZ), subject.simulated};
+  if (!mat.saturation && array.dtype() == DType::of<std::uint8_t>()) mat.saturation = 255;
   const int row = static_cast<int>(sample.id.cover);
   const int column = sample.id.pose.number - 1;
   if (row < subject.matGains.rows() && column < subject.matGains.cols()) {
@@ -65,8 +55,7 @@ void readInfrared(const fs::path& file, const slp::Subject& subject, Sample& sam
 /// Shaded as SLP's own pictures are: black at 20 °C and white at 40.
 void readRawInfrared(const fs::path& file, const slp::Subject& subject, Sample& sample) {
   constexpr float kBlackKelvin = 293.15F;
-  Image<float> kelvin = imageOf(readNpy(file));
-  if (!kelvin.allFinite()) throw Error("it holds NaN or infinite values");
+  Image<float> kelvin = finiteImageOf(readNpy(file));
   if (kelvin.mean() > 10 * kBlackKelvin) kelvin /= 100;  // The camera's own unit is a hundredth of a kelvin.
   RgbImage image{static_cast<int>(kelvin.cols()), static_cast<int>(kelvin.rows()), {}};
   for (const float value : kelvin.reshaped<Eigen::RowMajor>()) {
@@ -94,14 +83,11 @@ class SlpDataset final : public Dataset {
     sample.nominalBedZ = slp::bedDistance(id.pose.subject.lab);
     if (!tree_.subjectFolders.contains(id.pose.subject)) return sample;
     const slp::Subject& shared = subject(id.pose.subject);
+    sample.nominalBedZ = shared.bedZ;
     const auto read = [&](Stream stream, void (*reader)(const fs::path&, const slp::Subject&, Sample&)) {
       if (!tree_.has(id, stream)) return;
       const fs::path file = tree_.fileOf(id, stream);
-      try {
-        namingFile(file, [&] { reader(file, shared, sample); });
-      } catch (const Error& error) {
-        sample.problems.emplace_back(error.what());
-      }
+      notingProblems(file, sample.problems, [&] { reader(file, shared, sample); });
     };
     if (modalities.depth) read(Stream::Depth, readDepth);
     if (modalities.mat) read(Stream::Mat, readMat);
@@ -130,13 +116,6 @@ class SlpDataset final : public Dataset {
 
 }  // namespace
 
-std::shared_ptr<const Dataset> openDataset(const fs::path& path) {
-  std::error_code error;
-  if (!fs::exists(path, error)) throw FileError(path, "there is no such file or folder");
-  std::optional<slp::Tree> tree = slp::findTree(path);
-  if (!tree)
-    throw FileError(path, "holds no dataset. SLP has frames such as danaLab/00001/depthRaw/uncover/000001.npy");
-  return std::make_shared<SlpDataset>(std::move(*tree));
-}
+std::shared_ptr<const Dataset> openSlp(slp::Tree tree) { return std::make_shared<SlpDataset>(std::move(tree)); }
 
 }  // namespace repose

@@ -12,7 +12,12 @@ namespace repose {
 namespace fs = std::filesystem;
 namespace {
 
-std::optional<int> personOf(const fs::path& folder) { return numberInName(folder.filename().native(), "p", 3, ""); }
+std::optional<int> personOf(const fs::path& folder) {
+  const std::string name = folder.filename();
+  // Numbers from 1000 on take more digits.
+  const std::size_t digits = name.starts_with("p0") ? 3 : std::clamp<std::size_t>(name.size(), 4, 6) - 1;
+  return numberInName(name, "p", digits, "");
+}
 
 std::string labOf(const fs::path& personFolder) {
   const fs::path file = personFolder.parent_path() / kFitsLabFile;

@@ -55,9 +55,13 @@ Eigen::Matrix3d matFromRay(std::string_view lab, const Eigen::Matrix3d& matFromD
   return matFromRayAbout(centre.hnormalized(), lab == kSimLab ? 1 / std::sqrt(cellsPerSquarePixel) : kPixelsPerCell);
 }
 
-Eigen::Matrix3d typicalMatFromRay() {
-  return matFromRayAbout(typicalRectifiedCentre() / kPixelsPerCell, kPixelsPerCell);
+Eigen::Matrix3d matFromRay(const Projection& mat, double bedZ) {
+  return mat.matrix() * Eigen::Vector3d(bedZ, bedZ, 1).asDiagonal();
 }
+
+Eigen::Matrix3d matFromRayAbove(const Eigen::Vector2d& cell) { return matFromRayAbout(cell, kPixelsPerCell); }
+
+Eigen::Matrix3d typicalMatFromRay() { return matFromRayAbove(typicalRectifiedCentre() / kPixelsPerCell); }
 
 Eigen::Vector2d rectifiedCentre(const Eigen::Matrix3d& matFromRay) {
   return matFromRay.col(2).head<2>() * kDepthFocalPx / matFromRay(0, 0);
@@ -70,6 +74,14 @@ Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matr
 
 Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ) {
   return Projection::orthographic(matFromRay * Eigen::Vector3d(1 / bedZ, 1 / bedZ, 1).asDiagonal());
+}
+
+Image<float> zPerAxisDepth(const Projection& camera, Eigen::Index rows, Eigen::Index columns) {
+  const Eigen::RowVector3f z = (camera.matrix().inverse().row(2) * camera.matrix().row(2).norm()).cast<float>();
+  const auto alongRow = Eigen::Array<float, 1, Eigen::Dynamic>::LinSpaced(columns, 0, columns - 1).eval();
+  Image<float> ratios(rows, columns);
+  for (Eigen::Index row = 0; row < rows; ++row) ratios.row(row) = z.x() * alongRow + (z.y() * row + z.z());
+  return ratios;
 }
 
 }  // namespace repose::slp

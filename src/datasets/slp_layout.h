@@ -14,6 +14,8 @@ inline constexpr std::string_view kDanaLab = "danaLab";
 inline constexpr std::string_view kSimLab = "simLab";
 inline constexpr std::string_view kPhysiqueFile = "physiqueData.npy";
 inline constexpr std::string_view kMatGainsFile = "PMcali.npy";
+/// Repose's own addition to a subject's folder: what SLP's conventions cannot say of a simulated person.
+inline constexpr std::string_view kCalibrationFile = "calibration.npz";
 inline constexpr const char* kMarksVariable = "joints_gt";
 
 /// The folders of frames that are measurements. SLP's `depth` and `PM` hold 8-bit previews, which are never read.
@@ -43,11 +45,17 @@ inline constexpr double kPixelsPerCell = 345.0 / 192;
 [[nodiscard]] double bedDistance(std::string_view lab);
 /// The world frame of one subject, as the homography from rays (x/z, y/z, 1) to the mat's cells.
 [[nodiscard]] Eigen::Matrix3d matFromRay(std::string_view lab, const Eigen::Matrix3d& matFromDepth);
+/// The same for a mat that lies at `bedZ`.
+[[nodiscard]] Eigen::Matrix3d matFromRay(const Projection& mat, double bedZ);
+/// The same for a danaLab whose camera is straight above `cell`.
+[[nodiscard]] Eigen::Matrix3d matFromRayAbove(const Eigen::Vector2d& cell);
 /// The same for a subject with no depth calibration.
 [[nodiscard]] Eigen::Matrix3d typicalMatFromRay();
 /// Where that frame's axis meets the rectified image, whose focal length is the depth camera's.
 [[nodiscard]] Eigen::Vector2d rectifiedCentre(const Eigen::Matrix3d& matFromRay);
 [[nodiscard]] Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matrix3d& matFromPixel);
 [[nodiscard]] Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ);
+/// For each pixel, the world's z of the point that is 1 along the camera's own axis. All ones for a level camera.
+[[nodiscard]] Image<float> zPerAxisDepth(const Projection& camera, Eigen::Index rows, Eigen::Index columns);
 
 }  // namespace repose::slp

@@ -2,26 +2,23 @@
 
 #include <Eigen/Geometry>
 
+#include "datasets/frames.h"
 #include "formats/files.h"
 #include "formats/mat.h"
 #include "formats/npy.h"
+#include "formats/npz.h"
 
 namespace repose::slp {
 namespace fs = std::filesystem;
 namespace {
 
-Physique readPhysique(const fs::path& file, int subject) {
-  const Image<double> table = readNpy(file).matrix<double>();
-  if (table.cols() < 3) throw Error("it lacks the columns for sex, height and mass");
-  if (subject > table.rows() || (table.row(subject - 1) == 0).all()) return {};
-  const double sex = table(subject - 1, 0);
-  const double heightCm = table(subject - 1, 1);
-  const double massKg = table(subject - 1, 2);
+/// From the first three columns of a row of kPhysiqueFile.
+Physique physiqueOf(double sex, double heightCm, double massKg, const std::string& source) {
   const auto isUnknownOrWithin = [](double value, double low, double high) {
     return value == 0 || std::isnan(value) || (value >= low && value <= high);
   };
   if (!isUnknownOrWithin(sex, 1, 1) || !isUnknownOrWithin(heightCm, 30, 260) || !isUnknownOrWithin(massKg, 1.5, 400)) {
-    throw Error("row {} starts {}, {}, {}, which is not a sex (0 or 1), a height in cm and a mass in kg", subject, sex,
+    throw Error("{} starts {}, {}, {}, which is not a sex (0 or 1), a height in cm and a mass in kg", source, sex,
                 heightCm, massKg);
   }
   Physique physique;
@@ -31,14 +28,37 @@ Physique readPhysique(const fs::path& file, int subject) {
   return physique;
 }
 
-Eigen::Matrix3d readHomography(const fs::path& file) {
-  const Array array = readNpy(file);
+Physique readPhysique(const fs::path& file, int subject) {
+  const Image<double> table = readNpy(file).matrix<double>();
+  if (table.cols() < 3) throw Error("it lacks the columns for sex, height and mass");
+  if (subject > table.rows() || (table.row(subject - 1) == 0).all()) return {};
+  const auto row = table.row(subject - 1);
+  return physiqueOf(row(0), row(1), row(2), std::format("row {}", subject));
+}
+
+Eigen::Matrix3d homographyOf(const Array& array) {
   if (array.shape() != Shape{3, 3}) throw Error("it is {}, not 3×3", shapeText(array.shape()));
   const Eigen::Matrix3d matrix = array.matrix<double>();
   if (!matrix.allFinite() || !(std::abs(matrix.normalized().determinant()) > 1e-15)) {
     throw Error("it is not a homography that can be inverted");
   }
   return matrix;
+}
+
+void readCalibration(const fs::path& file, Subject& subject) {
+  const NamedArrays arrays = readNpz(file, {"mat_projection", "bed_distance_m", "mat_saturation", "physique"});
+  const auto positive = [&](std::string_view name) {
+    const auto values = requiredArray(arrays, name).values<double>();
+    if (values.size() != 1 || !std::isfinite(values[0]) || values[0] <= 0) throw Error("'{}' is not above 0", name);
+    return values[0];
+  };
+  const Projection mat = Projection::orthographic(homographyOf(requiredArray(arrays, "mat_projection")));
+  const auto physique = requiredArray(arrays, "physique").values<double>();
+  if (physique.size() != 3) throw Error("'physique' is not a sex, a height and a mass");
+  subject.physique = physiqueOf(physique[0], physique[1], physique[2], "'physique'");
+  subject.matSaturation = static_cast<float>(positive("mat_saturation"));
+  subject.bedZ = positive("bed_distance_m");
+  subject.matFromRay = matFromRay(mat, subject.bedZ);
 }
 
 std::vector<Keypoints> readMarks(const fs::path& file, const Projection& camera) {
@@ -68,20 +88,24 @@ Subject readSubject(const SubjectId& id, const fs::path& folder) {
   Subject subject;
   const auto ifPresent = [&](const fs::path& file, const std::function<void(const fs::path&)>& read) {
     std::error_code ignored;
-    try {
-      if (fs::exists(file, ignored)) namingFile(file, [&] { read(file); });
-    } catch (const Error& error) {
-      subject.problems.emplace_back(error.what());
-    }
+    if (fs::exists(file, ignored)) notingProblems(file, subject.problems, [&] { read(file); });
   };
   subject.bedZ = bedDistance(id.lab);
-  ifPresent(folder.parent_path() / kPhysiqueFile,
-            [&](const fs::path& file) { subject.physique = readPhysique(file, id.number); });
+  ifPresent(folder / kCalibrationFile, [&](const fs::path& file) {
+    subject.simulated = true;
+    readCalibration(file, subject);
+  });
+  // SLP's conventions would put such a subject's frames in the wrong place.
+  if (!subject.problems.empty()) return subject;
+  if (!subject.simulated) {
+    ifPresent(folder.parent_path() / kPhysiqueFile,
+              [&](const fs::path& file) { subject.physique = readPhysique(file, id.number); });
+  }
   // Depth comes first, since it sets the frame.
   for (const Camera camera : {Camera::Depth, Camera::Colour, Camera::Infrared}) {
     ifPresent(folder / alignmentFile(camera), [&](const fs::path& file) {
-      const Eigen::Matrix3d matFromPixel = readHomography(file);
-      if (camera == Camera::Depth) subject.matFromRay = matFromRay(id.lab, matFromPixel);
+      const Eigen::Matrix3d matFromPixel = homographyOf(readNpy(file));
+      if (camera == Camera::Depth && !subject.simulated) subject.matFromRay = matFromRay(id.lab, matFromPixel);
       subject.cameras[static_cast<int>(camera)] = cameraProjection(subject.matFromRay, matFromPixel);
     });
   }

@@ -19,6 +19,9 @@ struct Subject {
   std::array<std::optional<Projection>, 3> cameras;
   std::vector<Keypoints> marks;  ///< From pose 1 on.
   Image<float> matGains;         ///< kPa for each raw unit: a row for each cover, a column for each pose.
+  /// It has a kCalibrationFile. Its depth is then along the camera's own axis, which may be tilted.
+  bool simulated = false;
+  std::optional<float> matSaturation;
   /// For each file that exists but could not be read, its name and the cause.
   std::vector<std::string> problems;
 

@@ -54,12 +54,6 @@ void addSubject(Tree& tree, const fs::path& folder, bool isOnlyLab) {
   }
 }
 
-fs::path commonFolder(const fs::path& one, const fs::path& other) {
-  fs::path common;
-  for (auto at = one.begin(), end = std::ranges::mismatch(one, other).in1; at != end; ++at) common /= *at;
-  return common;
-}
-
 }  // namespace
 
 bool Tree::has(const SampleId& id, Stream stream) const {

@@ -4,10 +4,12 @@
 #include <Eigen/LU>
 #include <limits>
 
-#include "core/error.h"
+#include "datasets/frames.h"
 #include "datasets/names.h"
+#include "formats/files.h"
 #include "formats/mat.h"
 #include "formats/npy.h"
+#include "formats/npz.h"
 #include "formats/png.h"
 
 namespace repose {
@@ -35,6 +37,11 @@ Array marksArray(const std::map<int, Keypoints>& poses, const Projection& camera
   return Array::of({3, kMarkCount, kPoseCount}, values.data());
 }
 
+Eigen::RowVector3d physiqueColumns(const Physique& person) {
+  const double sex = person.sex == Sex::Male ? 1 : person.sex == Sex::Female ? 0 : kUnknown;
+  return {sex, 100 * person.heightM.value_or(kUnknown), person.massKg.value_or(kUnknown)};
+}
+
 }  // namespace
 
 SlpSubjectWriter::SlpSubjectWriter(const std::filesystem::path& root, const SubjectId& subject)
@@ -46,9 +53,11 @@ void SlpSubjectWriter::add(const Sample& sample) {
   if (pose < 1 || pose > kPoseCount) throw Error("SLP numbers its poses from 1 to {}, not {}", kPoseCount, pose);
   const auto file = [&](slp::Stream stream) { return folder_ / slp::frameFile(stream, sample.id.cover, pose); };
   if (sample.depth) {
-    writeNpy(file(slp::Stream::Depth), Array::ofMatrix((sample.depth->zM * 1000).round().cast<std::uint16_t>()));
+    const auto& [z, camera] = *sample.depth;
+    writeNpy(file(slp::Stream::Depth),
+             Array::ofMatrix(wholeMillimetres(z / slp::zPerAxisDepth(camera, z.rows(), z.cols()))));
   }
-  if (sample.mat) writeNpy(file(slp::Stream::Mat), Array::ofMatrix(sample.mat->values.cast<std::uint8_t>()));
+  if (sample.mat) writeNpy(file(slp::Stream::Mat), readingsOf(*sample.mat));
   if (sample.colour) writePng(file(slp::Stream::Colour), sample.colour->image);
   if (sample.infrared) writePng(file(slp::Stream::Infrared), firstChannel(sample.infrared->image));
 
@@ -57,15 +66,19 @@ void SlpSubjectWriter::add(const Sample& sample) {
   if (sample.depth) cameras_[slp::Camera::Depth] = sample.depth->projection;
   if (sample.colour) cameras_[slp::Camera::Colour] = sample.colour->projection;
   if (sample.infrared) cameras_[slp::Camera::Infrared] = sample.infrared->projection;
-  if (sample.mat) matGains_(static_cast<int>(sample.id.cover), pose - 1) = sample.mat->kpaPerValue.value_or(0);
+  if (!sample.mat) return;
+  matGains_(static_cast<int>(sample.id.cover), pose - 1) = sample.mat->kpaPerValue.value_or(0);
+  matFromRay_ = slp::matFromRay(sample.mat->projection, sample.nominalBedZ);
+  bedZ_ = sample.nominalBedZ;
+  matSaturation_ = saturationOf(*sample.mat);
 }
 
 void SlpSubjectWriter::finish() const {
   // The marks live in the colour camera's pixels, so without its frames the mat's cells stand in for them.
   auto cameras = cameras_;
-  cameras.emplace(slp::Camera::Colour, Projection::perspective(slp::typicalMatFromRay()));
+  cameras.emplace(slp::Camera::Colour, Projection::perspective(matFromRay_));
   for (const auto& [camera, projection] : cameras) {
-    const Eigen::Matrix3d matFromPixel = slp::typicalMatFromRay() * projection.matrix().inverse();
+    const Eigen::Matrix3d matFromPixel = matFromRay_ * projection.matrix().inverse();
     writeNpy(folder_ / slp::alignmentFile(camera), Array::ofMatrix(matFromPixel));
     if (camera == slp::Camera::Depth) continue;
     writeMat(folder_ / slp::marksFile(camera), slp::kMarksVariable, marksArray(marks_, projection));
@@ -73,15 +86,23 @@ void SlpSubjectWriter::finish() const {
   if ((matGains_ > 0).any()) writeNpy(folder_ / slp::kMatGainsFile, Array::ofMatrix(matGains_));
 }
 
+void SlpSubjectWriter::markSimulated(const Physique& physique) const {
+  NamedArrays arrays = {{"mat_projection", Array::ofMatrix(slp::matProjection(matFromRay_, bedZ_).matrix())},
+                        {"mat_saturation", Array::ofScalar(matSaturation_)},
+                        {"bed_distance_m", Array::ofScalar(bedZ_)},
+                        {"physique", Array::of({3}, physiqueColumns(physique).data())}};
+  for (const auto& [camera, projection] : cameras_) {
+    constexpr std::array kNames = {"depth_projection", "colour_projection", "infrared_projection"};
+    arrays[kNames[static_cast<int>(camera)]] = Array::ofMatrix(projection.matrix());
+  }
+  writeNpz(folder_ / slp::kCalibrationFile, arrays);
+}
+
 void writeSlpPhysique(const std::filesystem::path& root, std::string_view lab, std::span<const Physique> people) {
   // The last seven columns are girths, which Repose does not use.
   Image<double> table = Image<double>::Constant(std::ssize(people), 10, kUnknown);
-  for (Eigen::Index row = 0; const Physique& person : people) {
-    if (person.sex == Sex::Female || person.sex == Sex::Male) table(row, 0) = person.sex == Sex::Male ? 1 : 0;
-    table(row, 1) = 100 * person.heightM.value_or(kUnknown);
-    table(row++, 2) = person.massKg.value_or(kUnknown);
-  }
-  writeNpy(root / lab / slp::kPhysiqueFile, Array::ofMatrix(table));
+  for (Eigen::Index row = 0; const Physique& person : people) table.row(row++).head<3>() = physiqueColumns(person);
+  writeFileAtomically(root / lab / slp::kPhysiqueFile, encodeNpy(Array::ofMatrix(table)));
 }
 
 }  // namespace repose

@@ -10,8 +10,8 @@
 
 namespace repose {
 
-/// Writes one subject's folder in SLP's layout. The samples share their cameras, and their world is that of
-/// slp::typicalMatFromRay().
+/// Writes one subject's folder in SLP's layout. The samples share their cameras and their mat. With no mat, their
+/// world is that of slp::typicalMatFromRay().
 class SlpSubjectWriter {
  public:
   SlpSubjectWriter(const std::filesystem::path& root, const SubjectId& subject);
@@ -20,6 +20,9 @@ class SlpSubjectWriter {
   void add(const Sample& sample);
   /// Writes the marks and the calibration.
   void finish() const;
+  /// Writes slp::kCalibrationFile, with which any camera and mat are read back exactly. The samples must have had a
+  /// mat.
+  void markSimulated(const Physique& physique) const;
 
  private:
   std::filesystem::path folder_;
@@ -27,6 +30,9 @@ class SlpSubjectWriter {
   std::map<slp::Camera, Projection> cameras_;
   std::map<int, Keypoints> marks_;
   Image<double> matGains_;
+  Eigen::Matrix3d matFromRay_ = slp::typicalMatFromRay();
+  double bedZ_ = 0;
+  float matSaturation_ = 0;
 };
 
 /// `people` are subjects 1, 2, … of `lab`.

@@ -90,7 +90,8 @@ class Export {
  private:
   void findRecordings() {
     try {
-      tree_ = slp::findTree(study_.dataset()->root()).value();
+      dataset_ = study_.dataset();
+      tree_ = slp::findTree(dataset_->root()).value_or(slp::Tree{});
     } catch (const DatasetNotFound&) {
       if (format_.needsDataset || options_.cover) throw;
       summary_.notes.emplace_back("The dataset was not found, so poses that were never fitted are not counted.");
@@ -104,7 +105,9 @@ class Export {
 
   void choosePoses() {
     std::map<PoseId, std::vector<Cover>> poses;
-    for (const SampleId& id : std::views::keys(tree_.frames)) poses[id.pose].push_back(id.cover);
+    if (dataset_) {
+      for (const SampleId& id : dataset_->samples()) poses[id.pose].push_back(id.cover);
+    }
     for (const PoseSummary& summary : study_.summaries()) poses[summary.pose];
     for (auto& [id, covers] : poses) {
       labs_.insert(id.subject.lab);
@@ -126,10 +129,18 @@ class Export {
       if (covers.empty()) {
         leaveOut(id, Omission::NoImage);
       } else {
-        items_.push_back(
-            {id, std::move(record), nullptr, covers, &tree_, format_.needsDataset ? subject(id.subject) : nullptr});
+        const Sample bare = withoutImages({id, covers.front()});
+        items_.push_back({id, std::move(record), nullptr, covers, bare.keypoints, bare.nominalBedZ, &tree_,
+                          format_.needsDataset ? subject(id.subject) : nullptr});
       }
     }
+  }
+
+  [[nodiscard]] Sample withoutImages(const SampleId& id) const {
+    if (dataset_) return dataset_->load(id, {.depth = false, .mat = false, .colour = false, .infrared = false});
+    Sample sample;
+    sample.nominalBedZ = slp::bedDistance(id.pose.subject.lab);
+    return sample;
   }
 
   const slp::Subject* subject(const SubjectId& id) {
@@ -137,7 +148,7 @@ class Export {
       const bool present = tree_.subjectFolders.contains(id);
       subjects_[id] = present ? slp::readSubject(id, tree_.subjectFolders.at(id)) : slp::Subject{};
       summary_.notes.append_range(subjects_[id].problems);
-      if (!present) {
+      if (!present && !tree_.frames.empty()) {
         summary_.problems.push_back(std::format(
             "{} does not have {}, so their files lack the dataset's marks and have a typical camera centre.",
             tree_.root.string(), describe(id)));
@@ -259,7 +270,8 @@ class Export {
   const ExportOptions& options_;
   const Progress& progress_;
   const Format& format_;
-  slp::Tree tree_;
+  std::shared_ptr<const Dataset> dataset_;  ///< Null if it was not found.
+  slp::Tree tree_;                          ///< Empty unless it is in SLP's layout.
   std::set<std::string> labs_;
   std::map<SubjectId, slp::Subject> subjects_;
   std::map<std::string, std::shared_ptr<const BodyModel>> models_;

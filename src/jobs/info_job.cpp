@@ -7,11 +7,13 @@
 #include "body/beta_net.h"
 #include "body/body_library.h"
 #include "body/model_file.h"
+#include "datasets/body_pressure.h"
 #include "datasets/names.h"
 #include "datasets/slp_fits.h"
 #include "datasets/slp_subject.h"
 #include "datasets/slp_tree.h"
 #include "formats/files.h"
+#include "jobs/simulate/set_folder.h"
 #include "jobs/study_bodies.h"
 
 namespace repose {
@@ -112,6 +114,49 @@ Json datasetInfo(const slp::Tree& tree) {
           {"frames", frames},
           {"missing", gaps.lines(subjectsOfLab)},
           {"problems", problems}};
+}
+
+Json bodyPressureInfo(const BodyPressureData& data) {
+  std::set<PoseId> poses;
+  std::set<SubjectId> subjects;
+  std::map<std::string, std::size_t> subjectsOfLab;
+  for (const SampleId& id : data.samples()) {
+    poses.insert(id.pose);
+    if (subjects.insert(id.pose.subject).second) ++subjectsOfLab[id.pose.subject.lab];
+  }
+  const BodyPressureData::Survey survey = data.survey();
+  return {{"kind", "dataset"},
+          {"format", survey.format},
+          {"path", data.root().string()},
+          {"subjects", subjects.size()},
+          {"labs", subjectsOfLab},
+          {"poses", poses.size()},
+          {"samples", data.samples().size()},
+          {"frames", {{"depth", survey.depthFrames}, {"pressure", survey.matFrames}, {"colour", 0}, {"infrared", 0}}},
+          {"missing", survey.missing},
+          {"problems", survey.problems}};
+}
+
+Json simulatedSetInfo(const fs::path& folder) {
+  const SetSurvey set = surveySet(folder);
+  Json info = {{"kind", set.format == SetFormat::Slp ? "dataset" : "training set"},
+               {"format", set.format == SetFormat::Slp ? "SLP" : "training"},
+               {"path", folder.string()},
+               {"simulated", {{"seed", set.seed}, {"bodies", set.bodies}}},
+               {"subjects", set.people},
+               {"poses", set.poses},
+               {"postures", set.postures},
+               {"missing", set.missing},
+               {"problems", set.problems}};
+  if (const auto tree = set.format == SetFormat::Slp ? slp::findTree(folder) : std::nullopt) {
+    Json recorded = datasetInfo(*tree);
+    for (const char* key : {"missing", "problems"}) {
+      recorded[key].insert(recorded[key].end(), info[key].begin(), info[key].end());
+      info.erase(key);
+    }
+    info.update(recorded);
+  }
+  return info;
 }
 
 Json studyInfo(const fs::path& file) {
@@ -230,12 +275,14 @@ Json fitsInfo(const fs::path& path, const std::vector<SlpFitFile>& files) {
 Json infoOf(const fs::path& path) {
   if (!fs::exists(path)) throw FileError(path, "there is no such file or folder");
   if (Study::isStudy(path) || path.extension() == ".repose") return studyInfo(path);
+  if (const auto set = setHolding(path)) return simulatedSetInfo(*set);
   if (const auto tree = slp::findTree(path)) return datasetInfo(*tree);
+  if (const auto data = findBodyPressureData(path)) return bodyPressureInfo(*data);
   if (const auto fits = findSlpFits(path); !fits.empty()) return fitsInfo(path, fits);
   if (!fs::is_directory(path) && !modelFilesBelow(path).empty()) return modelInfo(path);
   Lines problems;
   if (auto models = modelFolderInfo(path, problems)) return std::move(*models);
-  throw FileError(path, "is not an SLP dataset, a study, a SMPL or SMIL model, or a folder of SLP-3Dfits{}",
+  throw FileError(path, "is not a dataset, a simulated set, a study, a SMPL or SMIL model, or a folder of SLP-3Dfits{}",
                   problems.empty() ? "" : "\n  " + problems.front());
 }
 

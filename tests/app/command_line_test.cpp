@@ -71,7 +71,7 @@ class CommandLineTest : public QObject {
     EXPECT_RUN(1, "99", "fit", "demo", "--study", "none.repose", "--subjects", "99");
     EXPECT_RUN(1, "no fits", "import", "demo", "--study", "none.repose", "--dataset", "demo");
     QVERIFY(!fs::exists(folder_ / "none.repose"));
-    EXPECT_RUN(1, "README.txt: is not an SLP dataset", "info", "demo/README.txt");
+    EXPECT_RUN(1, "README.txt: is not a dataset", "info", "demo/README.txt");
     EXPECT_RUN(1, "none.repose", "export", "none.repose", "--format", "ply", "--out", "none");
   }
 

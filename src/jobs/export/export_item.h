@@ -16,6 +16,8 @@ struct ExportItem {
   std::shared_ptr<const BodyModel> model;
   /// The chosen covers that the dataset has it under.
   std::vector<Cover> covers;
+  Keypoints recordedMarks;  ///< None if the dataset was not found.
+  double bedZ = 0;
   /// Both are there for the formats that need the dataset.
   const slp::Tree* tree = nullptr;
   const slp::Subject* subject = nullptr;
@@ -24,7 +26,7 @@ struct ExportItem {
   [[nodiscard]] const Result& result() const { return *record.result; }
   [[nodiscard]] PosedBody body() const { return model->posed(result().betas, result().pose); }
   /// The reviewer's, or else the dataset's.
-  [[nodiscard]] Keypoints marks() const { return record.corrections.keypoints.value_or(subject->marksOf(id.number)); }
+  [[nodiscard]] Keypoints marks() const { return record.corrections.keypoints.value_or(recordedMarks); }
 };
 
 }  // namespace repose

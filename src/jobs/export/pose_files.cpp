@@ -21,7 +21,7 @@ enum class Up { Y, Z };
 Pose upright(const ExportItem& item, Up up) {
   const Eigen::Isometry3d bedFromWorld =
       Eigen::AngleAxisd(up == Up::Z ? std::numbers::pi : std::numbers::pi / 2, Eigen::Vector3d::UnitX()) *
-      Eigen::Translation3d(0, 0, -slp::bedDistance(item.id.subject.lab));
+      Eigen::Translation3d(0, 0, -item.bedZ);
   const Eigen::Vector3d restPelvis = item.model->restJoints(item.result().betas).col(joint::Pelvis);
   Pose pose = item.result().pose;
   pose.rotations.col(0) = axisAngleFromRotation(bedFromWorld.linear() * rotationFromAxisAngle(pose.rotations.col(0)));

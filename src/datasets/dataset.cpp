@@ -1,0 +1,19 @@
+#include "datasets/dataset.h"
+
+#include "core/error.h"
+#include "datasets/body_pressure.h"
+#include "datasets/slp_dataset.h"
+
+namespace repose {
+
+std::shared_ptr<const Dataset> openDataset(const std::filesystem::path& path) {
+  std::error_code error;
+  if (!exists(path, error)) throw FileError(path, "there is no such file or folder");
+  if (auto tree = slp::findTree(path)) return openSlp(std::move(*tree));
+  if (auto data = findBodyPressureData(path)) return data;
+  throw FileError(path,
+                  "holds no dataset. Repose opens SLP's layout, with frames such as "
+                  "danaLab/00001/depthRaw/uncover/000001.npy, BodyPressureSD and slp_real_cleaned");
+}
+
+}  // namespace repose
