@@ -52,7 +52,7 @@ std::vector<BonyLandmark> findBonyLandmarks(const BodyModel& model) {
   add(Prominence::Sacrum, Side::Middle, inPelvis(0, 0.088F), back, 0.042F);
   for (const Side side : {Side::Left, Side::Right}) {
     add(Prominence::Scapula, side, at(LeftShoulder) - (0.05F * left + 0.03F * up) * stature, back, 0.03F);
-    add(Prominence::Shoulder, side, at(LeftShoulder) + 0.012F * stature * left, up, 0.026F);
+    add(Prominence::Shoulder, side, at(LeftShoulder) + 0.018F * stature * left, up, 0.042F);
     add(Prominence::Elbow, side, at(LeftElbow), back, 0.024F);
     add(Prominence::IliacSpine, side, inPelvis(0.06F, 0.1F), -back, 0.018F);
     add(Prominence::Trochanter, side, inPelvis(0.05F, 0.05F), left + 0.1F * back, 0.032F);
@@ -65,7 +65,7 @@ std::vector<BonyLandmark> findBonyLandmarks(const BodyModel& model) {
 
 Eigen::VectorXf fleshThicknessM(const BodyModel& model, double massIndexKgPerM2) {
   // Round figures for an adult of usual build, in the order of the joints.
-  constexpr std::array<float, kJointCount> kAroundBoneMm = {50, 45, 45, 35, 35, 35, 25, 10, 10, 25, 6, 6,
+  constexpr std::array<float, kJointCount> kAroundBoneMm = {50, 45, 45, 40, 35, 35, 30, 10, 10, 25, 6, 6,
                                                             20, 22, 22, 6,  25, 25, 16, 16, 8,  8,  6, 6};
   constexpr float kOverProminenceMm = 4;
   constexpr double kUsualMassIndex = 24;

@@ -46,6 +46,19 @@ SoftSurface::SoftSurface(const Eigen::Vector3d& centre, int rows, int columns, d
       zM(Image<float>::Constant(rows, columns, static_cast<float>(centre.z()))),
       stiffnessKpaPerM(Image<float>::Constant(rows, columns, static_cast<float>(stiffness))) {}
 
+SoftSurface SoftSurface::coarsened() const {
+  SoftSurface coarse = *this;
+  coarse.grid = Projection::orthographic(Eigen::Vector3d(0.5, 0.5, 1).asDiagonal() * grid.matrix());
+  coarse.cellM *= 2;
+  coarse.zM = everyOtherCell(zM);
+  coarse.stiffnessKpaPerM = everyOtherCell(stiffnessKpaPerM);
+  return coarse;
+}
+
+Image<float> everyOtherCell(const Image<float>& image) {
+  return image(Eigen::seq(0, Eigen::placeholders::last, 2), Eigen::seq(0, Eigen::placeholders::last, 2));
+}
+
 Underside::Underside(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces, const Projection& grid, int rows,
                      int columns)
     : rows_(rows), columns_(columns), vertexCount_(vertices.cols()) {

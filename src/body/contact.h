@@ -18,12 +18,18 @@ struct SoftSurface {
   SoftSurface(const Eigen::Vector3d& centre, int rows, int columns, double cellM, double stiffnessKpaPerM,
               double tensionNPerM);
 
+  /// The same surface on every other row and column.
+  [[nodiscard]] SoftSurface coarsened() const;
+
   Projection grid;
   double cellM;
   double tensionNPerM;
   Image<float> zM;  ///< With nothing on it.
   Image<float> stiffnessKpaPerM;
 };
+
+/// From the first row and column on.
+[[nodiscard]] Image<float> everyOtherCell(const Image<float>& image);
 
 /// The skin that lies lowest over each cell of a grid.
 class Underside {

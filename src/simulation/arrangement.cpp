@@ -17,18 +17,18 @@ void turn(Pose& pose, int j, const Eigen::Vector3d& axisAngle) {
       axisAngleFromRotation(rotationFromAxisAngle(axisAngle) * rotationFromAxisAngle(pose.rotations.col(j)));
 }
 
-/// Lifts the trunk a little less than the bed, so that it leans on it, and leaves the legs where they are.
+/// Lifts the trunk, and leaves the legs where they are.
 void sitUp(Pose& pose, double angle) {
-  turn(pose, Pelvis, {0.55 * angle, 0, 0});
-  for (const int j : {LeftHip, RightHip}) turn(pose, j, {-0.55 * angle, 0, 0});
-  turn(pose, Spine1, {0.25 * angle, 0, 0});
+  turn(pose, Pelvis, {0.7 * angle, 0, 0});
+  for (const int j : {LeftHip, RightHip}) turn(pose, j, {-0.7 * angle, 0, 0});
+  turn(pose, Spine1, {0.3 * angle, 0, 0});
 }
 
 /// Pushes a wedge under the back until it bears on it.
 void addWedgeBehind(const PhysicalBody& person, const PosedBody& body, const Arrangement& arrangement, Random& random,
                     Bed& bed) {
   constexpr double kTrunkSinksM = 0.04;
-  constexpr double kPushedInM = 0.02;
+  const double pushedInM = random.within({0.03, 0.08});
   // With the head up the image, the back of someone on their left side faces -x.
   const double behind = arrangement.posture == Posture::Left ? -1 : 1;
   const double slope = std::tan(arrangement.wedgeDeg * kRadiansPerDegree);
@@ -39,8 +39,8 @@ void addWedgeBehind(const PhysicalBody& person, const PosedBody& body, const Arr
     lowestZ = std::max<double>(lowestZ, body.vertices(2, v));
     reach = std::max(reach, behind * body.vertices(0, v) + body.vertices(2, v) / slope);
   }
-  const double edge = reach - (lowestZ - kTrunkSinksM) / slope - kPushedInM * std::hypot(1, 1 / slope);
-  const double widthM = random.within({0.28, 0.5});
+  const double edge = reach - (lowestZ - kTrunkSinksM) / slope - pushedInM * std::hypot(1, 1 / slope);
+  const double widthM = random.within({0.32, 0.6});
   const double fromY = body.joints(1, Neck) + random.within({0, 0.15});
   bed.addWedge(behind * edge, behind * slope, widthM, fromY, body.joints(1, Pelvis) + random.within({0.1, 0.55}));
 }
@@ -129,8 +129,12 @@ std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrang
                   random.within({5, 12}));
   }
   if (arrangement.raiseDeg > 0) {
-    bed.bend = {arrangement.raiseDeg * kRadiansPerDegree, body.joints(1, Pelvis) - random.within({0, 0.12})};
-    sitUp(pose, bed.bend.angle);
+    // People slide down a raised bed, so it bends under their waist and they lean less steeply than it does.
+    const double slidM = random.within({0.05, 0.25});
+    bed.bend = {arrangement.raiseDeg * kRadiansPerDegree, body.joints(1, Pelvis) - slidM};
+    const Eigen::Vector3d trunk =
+        bed.bend.bent(body.joints.col(Neck).cast<float>()).cast<double>() - body.joints.col(Pelvis);
+    sitUp(pose, std::atan2(-trunk.z(), -trunk.y()));
   }
   return pose;
 }

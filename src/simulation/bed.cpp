@@ -139,7 +139,7 @@ Image<float> Bed::onMattress(const Image<float>& pressureKpa) const {
   return result;
 }
 
-PaintedMesh Bed::mesh(const Contact& contact) const {
+PaintedMesh Bed::mesh(const Image<float>& coarseDentM) const {
   // Every other cell, in a ring of vertices for the mattress's lower edge and a ring on the floor.
   constexpr int kRings = 2;
   constexpr float kMattressM = 0.16F;
@@ -155,12 +155,13 @@ PaintedMesh Bed::mesh(const Contact& contact) const {
       const int ring = std::min({row, column, rows - 1 - row, columns - 1 - column});
       const int r = 2 * std::clamp(row - kRings, 0, rows - 1 - 2 * kRings);
       const int c = 2 * std::clamp(column - kRings, 0, columns - 1 - 2 * kRings);
-      mesh.vertices.col(v) << x[c], y[r], surface_.zM(r, c) + contact.dentM(r, c);
+      const float dentM = coarseDentM(r / 2, c / 2);
+      mesh.vertices.col(v) << x[c], y[r], surface_.zM(r, c) + dentM;
       if (ring < kRings) mesh.vertices.col(v) << 1.02F * x[c], 1.01F * y[r], kMattressM;
       if (ring == 0) onFloor.push_back(v);
       const float cushioned = ring < kRings ? 0 : std::min(cushionM_(r, c) / 0.03F, 1.0F);
       mesh.colours.col(v) = (sheetColour_ + cushioned * (cushionColour_ - sheetColour_)) * (ring == 0 ? 0.3F : 1);
-      mesh.warmth[v] = ring < kRings ? 0 : std::clamp(contact.dentM(r, c) / 0.04F, 0.0F, 0.4F);
+      mesh.warmth[v] = ring < kRings ? 0 : std::clamp(dentM / 0.04F, 0.0F, 0.4F);
       if (row == 0 || column == 0) continue;
       mesh.faces.col(face++) << v, v - columns, v - 1;
       mesh.faces.col(face++) << v - 1, v - columns, v - columns - 1;

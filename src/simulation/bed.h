@@ -33,7 +33,8 @@ class Bed {
   [[nodiscard]] float floorZ() const { return floorZ_; }
   /// What reaches the mattress of a pressure on the surface: pillows and wedges spread their load.
   [[nodiscard]] Image<float> onMattress(const Image<float>& pressureKpa) const;
-  [[nodiscard]] PaintedMesh mesh(const Contact& contact) const;
+  /// `coarseDentM` is on every other cell of the surface.
+  [[nodiscard]] PaintedMesh mesh(const Image<float>& coarseDentM) const;
 
   Bend bend;
 

@@ -3,6 +3,7 @@
 #include <Eigen/Geometry>
 #include <Eigen/LU>
 #include <cmath>
+#include <numbers>
 
 namespace repose {
 namespace {
@@ -46,6 +47,21 @@ Image<float> withCrosstalk(const Image<float>& pressure, float share) {
   return result;
 }
 
+/// A fold bears more than its share, most in its middle.
+void addCrease(const Eigen::Vector2d& pitchM, Random& random, Image<float>& values) {
+  const Eigen::Array2d size(values.cols(), values.rows());
+  const Eigen::Vector2d middle = size * Eigen::Array2d::NullaryExpr([&] { return random.uniform(); });
+  const Eigen::Vector2d along = Eigen::Rotation2Dd(random.around(std::numbers::pi)) * Eigen::Vector2d::UnitX();
+  const Eigen::Vector2d reach = random.within({0.015, 0.07}) * along.cwiseQuotient(pitchM);
+  const double excess = 2.5 * std::pow(random.uniform(), 2);
+  const int steps = static_cast<int>(reach.cwiseAbs().maxCoeff()) + 1;
+  for (int step = 1 - steps; step < steps; ++step) {
+    const Eigen::Array2d cell = middle + reach * step / reach.cwiseAbs().maxCoeff();
+    if ((cell < 0).any() || (cell >= size).any()) continue;
+    values(static_cast<int>(cell.y()), static_cast<int>(cell.x())) *= 1 + excess * (steps - std::abs(step)) / steps;
+  }
+}
+
 }  // namespace
 
 Image<float> pressureInCells(const Image<float>& pressureKpa, const Projection& surfaceGrid, const Projection& matGrid,
@@ -64,6 +80,7 @@ PressureMat::PressureMat(const SimulationSettings::Mat& settings, Random random)
       exponent_(static_cast<float>(random.within(settings.responseExponent))),
       crosstalk_(static_cast<float>(random.within(settings.crosstalk))),
       ghosting_(static_cast<float>(random.within(settings.ghosting))),
+      creases_(random.wholeWithin(settings.creases)),
       noise_(static_cast<float>(random.within(settings.noise))),
       drift_(static_cast<float>(random.within(settings.drift))) {
   pitchM_.y() = random.within(settings.rowPitchMm) / 1000;
@@ -92,6 +109,7 @@ MatFrame PressureMat::read(const Image<float>& truePressureKpa, double age, Rand
                               std::max(truePressureKpa.sum(), 1e-6F);
   Image<float> values = ((1 - ghosting_) * withCrosstalk(truePressureKpa, crosstalk_) + ghosting_ * ghosts) * gains_ *
                         (1 + drift_ * static_cast<float>(age));
+  for (int crease = 0; crease < creases_; ++crease) addCrease(pitchM_, random, values);
   for (float& value : values.reshaped<Eigen::RowMajor>()) {
     if (value == 0) continue;
     const float kpa = kCalibratedAtKpa * std::pow(value / kCalibratedAtKpa, exponent_) *

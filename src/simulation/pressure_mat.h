@@ -33,6 +33,7 @@ class PressureMat {
   float exponent_;
   float crosstalk_;
   float ghosting_;
+  int creases_;
   float noise_;
   float drift_;
 };

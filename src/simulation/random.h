@@ -13,6 +13,7 @@ struct Range {
   constexpr Range() = default;
   constexpr Range(double value) : low(value), high(value) {}
   constexpr Range(double from, double to) : low(from), high(to) {}
+  [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
   bool operator==(const Range&) const = default;
 };
 

@@ -32,6 +32,9 @@ std::span<const SettingDescription> settingDescriptions() {
     {"people", "shape_reach", translatable("Shape reach"), "",
      translatable("No shape parameter is farther from 0 than this."),
      Number, {0, 4}, at<&S::people, &S::People::shapeReach>},
+    {"people", "height_cm", translatable("Height"), "cm",
+     translatable("Shapes whose height lies outside are drawn again."),
+     Range, {120, 230}, at<&S::people, &S::People::heightCm>},
     {"people", "mass_kg", translatable("Mass"), "kg",
      translatable("Shapes whose mass lies outside are drawn again."),
      Range, {25, 250}, at<&S::people, &S::People::massKg>},
@@ -102,8 +105,8 @@ std::span<const SettingDescription> settingDescriptions() {
      translatable("How far a wedge turns the body from supine."),
      Range, {20, 70}, at<&S::bed, &S::Bed::wedgeDeg>},
     {"mattress", "stiffness_kpa_per_m", translatable("Stiffness"), "kPa/m",
-     translatable("The pressure that a broad dent takes, for its depth. Soft foam is near 70 and a firm mattress near 250."),
-     Range, {30, 2000}, at<&S::mattress, &S::Mattress::stiffnessKpaPerM>},
+     translatable("The pressure that a broad dent takes, for its depth. Soft foam is near 40 and a firm mattress near 200."),
+     Range, {20, 2000}, at<&S::mattress, &S::Mattress::stiffnessKpaPerM>},
     {"mattress", "tension_n_per_m", translatable("Cover tension"), "N/m",
      translatable("A taut cover bridges hollows and presses harder on heels, elbows and skull."),
      Range, {0, 1000}, at<&S::mattress, &S::Mattress::tensionNPerM>},
@@ -140,6 +143,9 @@ std::span<const SettingDescription> settingDescriptions() {
     {"mat", "ghosting", translatable("Ghosting"), "",
      translatable("The share of the load that is read again where a loaded row crosses a loaded column."),
      Range, {0, 0.5}, at<&S::mat, &S::Mat::ghosting>},
+    {"mat", "creases", translatable("Creases"), "",
+     translatable("Short folds in the mat or the sheet, under which cells read too much."),
+     WholeRange, {0, 500}, at<&S::mat, &S::Mat::creases>},
     {"mat", "gain_spread", translatable("Gain spread"), "",
      translatable("The standard deviation of the cells' own gains."),
      Range, {0, 0.6}, at<&S::mat, &S::Mat::gainSpread>},
@@ -212,7 +218,7 @@ void checkSettings(const SimulationSettings& settings) {
     const auto [low, high] = setting.in(copy);
     const std::string name = std::format("{}.{}", setting.section, setting.key);
     for (const double value : {low, high}) {
-      if (!(value >= setting.limits.low && value <= setting.limits.high)) {
+      if (!setting.limits.holds(value)) {
         throw Error("{} must be from {} to {}, not {}", name, setting.limits.low, setting.limits.high, value);
       }
       if ((setting.kind == Kind::WholeRange || setting.kind == Kind::WholeNumber) && value != std::round(value)) {
@@ -231,8 +237,8 @@ void checkSettings(const SimulationSettings& settings) {
   if (settings.mat.thresholdKpa.high >= settings.mat.saturationKpa.low) {
     throw Error("mat.threshold_kpa must be below mat.saturation_kpa");
   }
-  if (settings.people.massKg.high - settings.people.massKg.low < 2) {
-    throw Error("people.mass_kg must be a range of at least 2 kg");
+  for (const Range& size : {settings.people.heightCm, settings.people.massKg}) {
+    if (size.high - size.low < 4) throw Error("people.height_cm and people.mass_kg must each be a range of at least 4");
   }
 }
 

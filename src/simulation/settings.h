@@ -14,6 +14,7 @@ struct SimulationSettings {
     Range posesEach = 9;
     Range femaleShare = 0.5;
     Range shapeReach = 3;
+    Range heightCm{140, 205};
     Range massKg{40, 140};
     Range fleshKpa{4, 9};
     Range muscleTone{0.6, 1.5};
@@ -49,8 +50,8 @@ struct SimulationSettings {
   } bed;
 
   struct Mattress {
-    Range stiffnessKpaPerM{70, 220};
-    Range tensionNPerM{40, 220};
+    Range stiffnessKpaPerM{35, 160};
+    Range tensionNPerM{25, 150};
     bool operator==(const Mattress&) const = default;
   } mattress;
 
@@ -66,6 +67,7 @@ struct SimulationSettings {
     Range responseExponent{0.9, 1.3};
     Range crosstalk{0, 0.15};
     Range ghosting{0, 0.08};
+    Range creases{0, 12};
     Range gainSpread{0.02, 0.12};
     Range noise{0.01, 0.05};
     Range deadShare{0, 0.004};

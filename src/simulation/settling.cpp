@@ -52,11 +52,12 @@ class Settler {
   Settler(const PhysicalBody& person, const Bed& bed, const Pose& start)
       : person_(person),
         bed_(bed),
+        coarse_(bed.surface().coarsened()),
         ragdoll_(person.ragdoll),
         intended_(start.rotations),
         frictionN_(Eigen::Matrix3Xf::Zero(3, person.model.vertexCount())) {
     rest.pose = start;
-    press({.loadN = weightN(), .tolerance = 0.03});
+    press(coarse_, {.loadN = weightN(), .tolerance = 0.03});
     ragdoll_.place(rest.pose);
   }
 
@@ -65,10 +66,11 @@ class Settler {
     const JointVectors before = rest.body.joints;
     makeSprings();
     for (int i = 0; i < kStepsInRound; ++i) {
-      if (watch && i % (kStepsInRound / 3) == 0) watch(person_.model.posed(person_.betas, rest.pose), rest.contact);
+      if (watch && i % (kStepsInRound / 3) == 0)
+        watch(person_.model.posed(person_.betas, rest.pose), rest.contact.dentM);
       step();
     }
-    press({.previous = &rest.contact, .tolerance = 0.03});
+    press(coarse_, {.previous = &rest.contact, .tolerance = 0.03});
     const double movedM = (rest.body.joints - before).colwise().norm().maxCoeff();
     rest.hovering = std::ranges::any_of(kExtremities, [&](const Extremity& end) { return !isBorne(end); }) ||
                     !(movedM < 3 * kStillM);
@@ -77,7 +79,7 @@ class Settler {
 
   void finish() {
     // A raised bed bears part of the weight by friction.
-    press({.loadN = bed_.bend.angle == 0 ? std::optional(weightN()) : std::nullopt, .previous = &rest.contact});
+    press(bed_.surface(), {.loadN = bed_.bend.angle == 0 ? std::optional(weightN()) : std::nullopt});
     rest.overlapM = deepestOverlapM(ragdoll_);
   }
 
@@ -86,10 +88,10 @@ class Settler {
  private:
   [[nodiscard]] double weightN() const { return person_.massKg * kGravityMPerS2; }
 
-  void press(const ContactOptions& options) {
+  void press(const SoftSurface& surface, const ContactOptions& options) {
     rest.body = person_.model.posed(person_.betas, rest.pose);
     flat_ = bed_.bend.flattened(rest.body.vertices);
-    rest.contact = pressInto(bed_.surface(), flat_, person_.model.faces, person_.yieldMPerKpa, options);
+    rest.contact = pressInto(surface, flat_, person_.model.faces, person_.yieldMPerKpa, options);
     const double dropM = rest.contact.dropM;
     rest.pose.translation.z() += dropM;
     rest.body.joints.row(2).array() += dropM;
@@ -101,10 +103,9 @@ class Settler {
     constexpr float kFarthestFallM = 0.2F;
     // The contact stiffens as it grows, so its slope is steeper than its force over its depth.
     constexpr float kStiffening = 1.4F;
-    const SoftSurface& surface = bed_.surface();
     const PosedSkeleton skeleton = poseSkeleton(person_.restJoints, rest.pose);
     const Eigen::Matrix3Xf areas = vertexAreasM2(flat_, person_.model.faces);
-    const Eigen::Matrix<float, 2, 3> cellFromPlane = surface.grid.matrix().topRows<2>().cast<float>();
+    const Eigen::Matrix<float, 2, 3> cellFromPlane = coarse_.grid.matrix().topRows<2>().cast<float>();
     springs_.clear();
     std::array<float, kJointCount> skippedM2{};
     for (int v = 0; v < flat_.cols(); ++v) {
@@ -112,9 +113,9 @@ class Settler {
       if (forceN == 0) frictionN_.col(v).setZero();
       if (forceN == 0 && areas(2, v) <= 0) continue;
       const Eigen::Array2i cell = (cellFromPlane * flat_.col(v).head<2>().homogeneous()).array().rint().cast<int>();
-      const int column = std::clamp<int>(cell.x(), 0, surface.zM.cols() - 1);
-      const int row = std::clamp<int>(cell.y(), 0, surface.zM.rows() - 1);
-      const float depthM = flat_(2, v) - surface.zM(row, column);
+      const int column = std::clamp<int>(cell.x(), 0, coarse_.zM.cols() - 1);
+      const int row = std::clamp<int>(cell.y(), 0, coarse_.zM.rows() - 1);
+      const float depthM = flat_(2, v) - coarse_.zM(row, column);
       const float gapM = std::max(rest.contact.dentM(row, column) - depthM, 0.0F);
       if (forceN == 0 && (gapM > kFarthestFallM || column != cell.x() || row != cell.y())) continue;
 
@@ -126,7 +127,7 @@ class Settler {
         if (skippedM2[segment] < 2e-4F + 0.015F * gapM) continue;
         areaM2 = std::exchange(skippedM2[segment], 0);
       }
-      const float ownNPerM = 1000 * areaM2 / (1 / surface.stiffnessKpaPerM(row, column) + person_.yieldMPerKpa[v]);
+      const float ownNPerM = 1000 * areaM2 / (1 / coarse_.stiffnessKpaPerM(row, column) + person_.yieldMPerKpa[v]);
       const float stiffness = kStiffening * std::max(ownNPerM, forceN / std::max(depthM, 0.005F));
       const Eigen::Vector3f place = rest.body.vertices.col(v);
       springs_.push_back({v, segment,
@@ -204,6 +205,7 @@ class Settler {
 
   const PhysicalBody& person_;
   const Bed& bed_;
+  SoftSurface coarse_;  ///< Fine enough to share the weight out among the limbs.
   Ragdoll ragdoll_;
   JointVectors intended_;
   Eigen::Matrix3Xf frictionN_;

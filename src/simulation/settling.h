@@ -29,7 +29,7 @@ struct RestingBody {
   double overlapM = 0;    ///< The deepest that one segment lies in another.
 };
 
-using SettlingWatch = std::function<void(const PosedBody&, const Contact&)>;
+using SettlingWatch = std::function<void(const PosedBody&, const Image<float>& coarseDentM)>;
 
 /// Lets go of a body that is posed just above the bed, and waits until it rests. `watch`, if set, sees it on the way.
 [[nodiscard]] RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start,

@@ -26,12 +26,12 @@ PhysicalBody drawBody(const BodyModel& model, const SimulationSettings::People& 
     // Few people are unusual in every way at once.
     const double reach = settings.shapeReach.low * random.within({0.25, 1});
     Betas betas = Betas::NullaryExpr(model.betaCount(), [&] { return random.around(reach); });
-    const double massKg = measureBody(model, betas).massKg;
-    if (massKg < settings.massKg.low || massKg > settings.massKg.high) continue;
+    const auto [heightM, massKg] = measureBody(model, betas);
+    if (!settings.heightCm.holds(100 * heightM) || !settings.massKg.holds(massKg)) continue;
     const double fleshKpa = random.within(settings.fleshKpa);
     return {model, std::move(betas), massKg, fleshKpa, random.within(settings.muscleTone)};
   }
-  throw Error("No shape of {} within people.shape_reach has a mass within people.mass_kg", model.name);
+  throw Error("No shape of {} within people.shape_reach suits people.height_cm and people.mass_kg", model.name);
 }
 
 /// What stays the same for all of a person's poses.
@@ -174,13 +174,14 @@ SimulatedPose Simulator::simulate(std::size_t index, const SimulationRequest& re
   const Arrangement arrangement(settings, random.branch(OfArrangement));
   const Rest rest =
       drawRest(*person, arrangement, parts_->source, settings.poses, random.branch(OfRest), result.redraws);
-  const auto tableau = [&](const PosedBody& body, const Contact& contact) {
-    return Tableau{person->outfit.on(body, random.branch(OfOutfit)), rest.bed.mesh(contact), {}, {}};
+  const auto tableau = [&](const PosedBody& body, const Image<float>& dentM) {
+    return Tableau{person->outfit.on(body, random.branch(OfOutfit)), rest.bed.mesh(dentM), {}, {}};
   };
   if (request.watch) {
     // Settled again, so that the watcher sees no pose that was thrown away.
-    std::ignore = settle(person->body, rest.bed, rest.start,
-                         [&](const PosedBody& body, const Contact& contact) { request.watch(tableau(body, contact)); });
+    std::ignore = settle(person->body, rest.bed, rest.start, [&](const PosedBody& body, const Image<float>& dentM) {
+      request.watch(tableau(body, dentM));
+    });
   }
   result.index = index;
   result.id = {{std::string(slp::kDanaLab), static_cast<int>(index / posesEach) + 1},
@@ -198,7 +199,7 @@ SimulatedPose Simulator::simulate(std::size_t index, const SimulationRequest& re
       person->mat.truePressureKpa(rest.bed.onMattress(rest.settled.contact.pressureKpa), rest.bed.surface());
   result.matProjection = person->mat.grid(result.bedInWorld);
   result.vertexPressureKpa = rest.settled.contact.vertexPressureKpa;
-  result.scene = tableau(rest.settled.body, rest.settled.contact);
+  result.scene = tableau(rest.settled.body, everyOtherCell(rest.settled.contact.dentM));
 
   std::vector<CoverMesh> covers;
   for (const Cover cover : request.covers) {
