@@ -49,13 +49,13 @@ std::vector<BonyLandmark> findBonyLandmarks(const BodyModel& model) {
   };
   const float crown = model.meanVertices.row(1).maxCoeff();
   add(Prominence::Occiput, Side::Middle, {at(Head).x(), crown - 0.055F * stature, at(Head).z()}, back, 0.04F);
-  add(Prominence::Sacrum, Side::Middle, inPelvis(0, 0.088F), back, 0.042F);
+  add(Prominence::Sacrum, Side::Middle, inPelvis(0, 0.088F), back, 0.048F);
   for (const Side side : {Side::Left, Side::Right}) {
-    add(Prominence::Scapula, side, at(LeftShoulder) - (0.05F * left + 0.03F * up) * stature, back, 0.03F);
+    add(Prominence::Scapula, side, at(LeftShoulder) - (0.05F * left + 0.03F * up) * stature, back, 0.036F);
     add(Prominence::Shoulder, side, at(LeftShoulder) + 0.018F * stature * left, up, 0.042F);
     add(Prominence::Elbow, side, at(LeftElbow), back, 0.024F);
     add(Prominence::IliacSpine, side, inPelvis(0.06F, 0.1F), -back, 0.018F);
-    add(Prominence::Trochanter, side, inPelvis(0.05F, 0.05F), left + 0.1F * back, 0.032F);
+    add(Prominence::Trochanter, side, inPelvis(0.05F, 0.05F), left - 0.15F * back, 0.038F);
     add(Prominence::Knee, side, at(LeftKnee), left - 0.5F * back, 0.036F);
     add(Prominence::Malleolus, side, at(LeftAnkle), left, 0.02F);
     add(Prominence::Heel, side, at(LeftAnkle), back - 0.8F * up, 0.026F);
@@ -67,7 +67,8 @@ Eigen::VectorXf fleshThicknessM(const BodyModel& model, double massIndexKgPerM2)
   // Round figures for an adult of usual build, in the order of the joints.
   constexpr std::array<float, kJointCount> kAroundBoneMm = {50, 45, 45, 40, 35, 35, 30, 10, 10, 25, 6, 6,
                                                             20, 22, 22, 6,  25, 25, 16, 16, 8,  8,  6, 6};
-  constexpr float kOverProminenceMm = 4;
+  // In the order of the prominences.
+  constexpr std::array<float, 10> kOverProminenceMm = {4, 13, 4, 3, 12, 10, 6, 7, 3, 3};
   constexpr double kUsualMassIndex = 24;
   Eigen::ArrayXf thicknessMm =
       model.skinWeights.transpose() * Eigen::Matrix<float, kJointCount, 1>::Map(kAroundBoneMm.data());
@@ -75,7 +76,7 @@ Eigen::VectorXf fleshThicknessM(const BodyModel& model, double massIndexKgPerM2)
     const Eigen::ArrayXf away =
         (model.meanVertices.colwise() - model.meanVertices.col(landmark.vertex)).colwise().squaredNorm() /
         (landmark.radiusM * landmark.radiusM);
-    thicknessMm += (kOverProminenceMm - thicknessMm) * (-away.square()).exp();
+    thicknessMm += (kOverProminenceMm[static_cast<int>(landmark.prominence)] - thicknessMm) * (-away.square()).exp();
   }
   return thicknessMm / 1000 * std::clamp(massIndexKgPerM2 / kUsualMassIndex, 0.5, 2.0);
 }

@@ -115,7 +115,9 @@ std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrang
   if (roomM.x() < 0 || roomM.y() < -0.1) return std::nullopt;
   Eigen::Vector3d shift = -(low + high) / 2;
   for (const int axis : {0, 1}) shift[axis] += random.around(std::clamp(roomM[axis], 0.0, settings.shiftMm.low / 1000));
-  shift.y() += std::max(-roomM.y(), 0.0);
+  // People slide down a raised bed, so that it bends under their waist.
+  const double slidM = arrangement.raiseDeg > 0 ? random.within({0.05, 0.25}) : 0;
+  shift.y() = std::min(shift.y() + slidM, roomM.y() - (low.y() + high.y()) / 2) + 2 * std::max(-roomM.y(), 0.0);
   shift.z() = -0.1 - body.joints(2, Pelvis);
   pose.translation += shift;
   body.vertices.colwise() += shift.cast<float>();
@@ -129,12 +131,11 @@ std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrang
                   random.within({5, 12}));
   }
   if (arrangement.raiseDeg > 0) {
-    // People slide down a raised bed, so it bends under their waist and they lean less steeply than it does.
-    const double slidM = random.within({0.05, 0.25});
     bed.bend = {arrangement.raiseDeg * kRadiansPerDegree, body.joints(1, Pelvis) - slidM};
     const Eigen::Vector3d trunk =
         bed.bend.bent(body.joints.col(Neck).cast<float>()).cast<double>() - body.joints.col(Pelvis);
-    sitUp(pose, std::atan2(-trunk.z(), -trunk.y()));
+    // A little less, so that they lean back and do not fold forward.
+    sitUp(pose, 0.75 * std::atan2(-trunk.z(), -trunk.y()));
   }
   return pose;
 }

@@ -16,7 +16,7 @@ struct SimulationSettings {
     Range shapeReach = 3;
     Range heightCm{140, 205};
     Range massKg{40, 140};
-    Range fleshKpa{4, 9};
+    Range fleshKpa{2.5, 7};
     Range muscleTone{0.6, 1.5};
     Range clothedShare = 0.8;
     Range clothingLoosenessMm{2, 15};
@@ -50,8 +50,8 @@ struct SimulationSettings {
   } bed;
 
   struct Mattress {
-    Range stiffnessKpaPerM{35, 160};
-    Range tensionNPerM{25, 150};
+    Range stiffnessKpaPerM{45, 170};
+    Range tensionNPerM{50, 200};
     bool operator==(const Mattress&) const = default;
   } mattress;
 
