@@ -1,5 +1,5 @@
-// Walks through docs/review-guide.md on the demo. With REPOSE_PICTURES set to a folder, it leaves the guide's pictures
-// there.
+// Walks through docs/review-guide.md on the demo, and through docs/generate-guide.md. With REPOSE_PICTURES set to a
+// folder, it leaves their pictures there.
 
 #include <QMenu>
 #include <QPainter>
@@ -17,10 +17,10 @@ class GuideTest : public QObject {
   test::ScratchFolder scratch_;
 
   /// Once it has stopped changing, since thumbnails come late.
-  void save(QWidget& widget, const QString& name) const {
+  void save(QWidget& widget, const QString& name, int height = -1) const {
     QImage picture;
     for (QImage before; picture.isNull() || picture != before; QTest::qWait(400)) {
-      before = std::exchange(picture, widget.grab().toImage());
+      before = std::exchange(picture, widget.grab({0, 0, -1, height}).toImage());
     }
     if (QWidget* menu = QApplication::activePopupWidget()) {
       QPainter(&picture).drawPixmap(widget.mapFromGlobal(menu->pos()), menu->grab());
@@ -31,11 +31,14 @@ class GuideTest : public QObject {
   }
 
  private slots:
-  void followsTheGuide() {
+  void initTestCase() {
     qputenv("XDG_DATA_HOME", (scratch_ / "data").c_str());
     qputenv("XDG_CONFIG_HOME", (scratch_ / "config").c_str());
     qputenv("USER", "demo");
     setUpApplication();
+  }
+
+  void followsTheReviewGuide() {
     WindowDriver user;
     save(user.window, "start");
     QTest::mouseClick(user.find<QWidget>("openDemoButton"), Qt::LeftButton);
@@ -44,6 +47,9 @@ class GuideTest : public QObject {
     QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Unreviewed)], 24);
     for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A}) user.press(key);
     save(user.window, "window");
+    user.press({"Shift+P"});
+    save(user.window.workspace()->views(), "simulated-pressure");
+    user.press({"Shift+P"});
 
     // The demo's fits are right, so one is spoilt for the guide to mend.
     user.window.workspace()->list().reveal({{"danaLab", 1}, 1});
@@ -80,6 +86,28 @@ class GuideTest : public QObject {
       overview.reject();
     });
     user.press(Qt::Key_F1);
+  }
+
+  void followsTheGenerateGuide() {
+    WindowDriver user;
+    QTest::mouseClick(user.find<QWidget>("showGenerateButton"), Qt::LeftButton);
+    user.settle();
+    user.type("people.poses_each", "3");
+    user.press(Qt::Key_Escape);
+    QCOMPARE(user.window.generateWorkspace()->controller().problem(), "");
+    save(user.window, "generate");
+
+    user.type("mat.saturation_kpa", "2");
+    user.type("mat.threshold_kpa.high", "2.5");
+    QTest::mouseClick(user.find<QWidget>("onlyChanged"), Qt::LeftButton);
+    save(user.window, "generate-problem", 330);
+    user.press({"Shift+D"});
+    user.expect([this](QDialog& dialog) {
+      dialog.findChild<QLineEdit*>("setFolder")->setText("~/Documents/Repose/simulated");
+      save(dialog, "generate-dialog");
+      dialog.reject();
+    });
+    user.press({"Ctrl+R"});
   }
 };
 

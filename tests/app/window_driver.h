@@ -12,6 +12,7 @@
 #include <QTimer>
 #include <deque>
 
+#include "app/window/generate_workspace.h"
 #include "app/window/main_window.h"
 #include "app/window/preferences.h"
 #include "app/window/review_workspace.h"
@@ -79,6 +80,14 @@ class WindowDriver {
     settle();
   }
 
+  /// Replaces what a field holds, and ends with Enter.
+  void type(const char* name, const QString& text) {
+    find<QWidget>(name)->setFocus(Qt::TabFocusReason);
+    QTest::keySequence(find<QWidget>(name), QKeySequence::SelectAll);
+    QTest::keyClicks(find<QWidget>(name), text);
+    press(Qt::Key_Return);
+  }
+
   void dragJoint(SampleViews::Pane which, int joint, QPoint offset) {
     const SampleViews& views = window.workspace()->views();
     const QPoint from = views.jointPosition(which, joint)->toPoint();
@@ -92,7 +101,8 @@ class WindowDriver {
   void settle() {
     const auto idle = [this] {
       const ReviewWorkspace* shown = window.workspace();
-      return answers_.empty() && !QApplication::activeModalWidget() &&
+      const GenerateWorkspace* generating = window.generateWorkspace();
+      return answers_.empty() && !QApplication::activeModalWidget() && (!generating || generating->isAtRest()) &&
              (!shown ||
               (!shown->controller().isBusy() && !shown->controller().isFitting() && shown->views().isUpToDate()));
     };

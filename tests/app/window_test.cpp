@@ -196,13 +196,23 @@ class WindowTest : public QObject {
     QCOMPARE(user.controller().record().result->pose, before);
   }
 
+  void everyCommandHasItsOwnKeyAndATooltip_data() {
+    QTest::addColumn<QKeySequence>("workspace");
+    QTest::addColumn<int>("leastCommands");
+    QTest::newRow("review") << QKeySequence("Ctrl+Shift+R") << 50;
+    QTest::newRow("generate") << QKeySequence("Ctrl+Shift+G") << 30;
+  }
+
   void everyCommandHasItsOwnKeyAndATooltip() {
+    QFETCH(const QKeySequence, workspace);
+    QFETCH(const int, leastCommands);
     WindowDriver user;
-    user.window.open(copyOfStudy());
+    user.window.open(copyOfStudy(QTest::currentDataTag()));
     user.settle();
+    user.press(workspace);
     QSet<const QAction*> actions;
     collectActions(*user.window.menuBar(), actions);
-    QCOMPARE_GT(actions.size(), 50);
+    QCOMPARE_GT(actions.size(), leastCommands);
     QSet<QKeySequence> taken;
     for (const QAction* action : actions) {
       QVERIFY2(!action->shortcut().isEmpty() && !action->statusTip().isEmpty(), qPrintable(action->text()));
@@ -279,7 +289,7 @@ class WindowTest : public QObject {
     user.settle();
     fs::rename(study, demo_.beside("away"));
     user.controller().setVerdict(Verdict::Rejected);
-    user.expectMessage("No verdict was saved for " + displayName(user.current()));
+    user.expectMessage("No verdict was saved for " + displayName(user.current(), user.controller().dataset()));
     QVERIFY(!user.window.close());
     user.settle();
     QVERIFY(user.window.close());

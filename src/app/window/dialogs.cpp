@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QDialogButtonBox>
 #include <QLabel>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QMessageBox>
 #include <QProgressDialog>
@@ -70,6 +71,21 @@ void report(QWidget* parent, const QString& headline, const QString& text, const
   QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
   layout->addWidget(buttons);
   dialog.exec();
+}
+
+QLayout* withBrowseButton(QLineEdit* field, const QString& name, const std::function<QString()>& browse) {
+  auto* button = new QPushButton(QApplication::translate("Dialogs", "Browse…"));
+  button->setAutoDefault(false);
+  button->setToolTip(name);
+  field->setAccessibleName(name);
+  field->setToolTip(name);
+  QObject::connect(button, &QPushButton::clicked, field, [field, browse] {
+    if (const QString path = browse(); !path.isEmpty()) field->setText(path);
+  });
+  auto* row = new QHBoxLayout;
+  row->addWidget(field, 1);
+  row->addWidget(button);
+  return row;
 }
 
 bool attempt(QWidget* parent, const QString& headline, const std::function<void()>& work) {

@@ -5,6 +5,8 @@
 
 #include "core/progress.h"
 
+class QLayout;
+class QLineEdit;
 class QWidget;
 
 // Small modal dialogs. Their texts are plain, since they hold the names of users' files.
@@ -19,6 +21,9 @@ void tell(QWidget* parent, const QString& headline, const QString& text);
                                 const QString& keep);
 /// With a list that may be long, such as of files that were left out.
 void report(QWidget* parent, const QString& headline, const QString& text, const QStringList& items);
+
+/// A row for a path. The button puts what `browse` gives into the field, unless that is empty.
+[[nodiscard]] QLayout* withBrowseButton(QLineEdit* field, const QString& name, const std::function<QString()>& browse);
 
 /// Runs `work`, and tells the user under `headline` why it failed if it throws. Returns whether it succeeded.
 bool attempt(QWidget* parent, const QString& headline, const std::function<void()>& work);

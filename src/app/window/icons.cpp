@@ -27,6 +27,12 @@ QIcon symbolIcon(Symbol symbol) {
         painter.drawEllipse(QPointF(8, 2.6), 1.2, 1.2);
         painter.drawLines(QList<QLineF>{{2.5, 6.2, 13.5, 6.2}, {8, 6.2, 8, 10}, {8, 10, 5.5, 15}, {8, 10, 10.5, 15}});
         break;
+      case Symbol::Bed:
+        painter.drawLines(QList<QLineF>{{1.5, 3.5, 1.5, 13}, {1.5, 10.5, 14.5, 10.5}, {14.5, 10.5, 14.5, 13}});
+        painter.setBrush(blue);
+        painter.drawEllipse(QPointF(4.6, 7.2), 0.9, 0.9);
+        painter.drawRoundedRect(QRectF(8, 6.2, 6.5, 2), 1, 1);
+        break;
     }
   });
 }

@@ -5,18 +5,13 @@
 #include <QProgressBar>
 #include <QToolButton>
 
-#include "widgets/review_controller.h"
-
 namespace repose {
 
-JobBar::JobBar(ReviewController& controller, QWidget* parent)
-    : QWidget(parent), controller_(controller), state_(new QLabel), progress_(new QProgressBar) {
+JobBar::JobBar(QWidget* parent) : QWidget(parent), state_(new QLabel), progress_(new QProgressBar) {
   auto* stop = new QToolButton;
   stop_ = stop;
   stop->setObjectName("stopButton");
   stop->setText(tr("Stop"));
-  stop->setToolTip(tr("Stop fitting. What is fitted stays, and Fit all goes on from there"));
-  progress_->setAccessibleName(tr("Progress of Fit all"));
   progress_->setFixedSize(160, 10);
   progress_->setTextVisible(false);
   // The views keep their size when the button comes and goes.
@@ -25,39 +20,40 @@ JobBar::JobBar(ReviewController& controller, QWidget* parent)
   auto* layout = new QHBoxLayout(this);
   layout->setContentsMargins(0, 0, 4, 0);
   for (QWidget* part : std::initializer_list<QWidget*>{state_, progress_, stop}) layout->addWidget(part);
+  connect(stop, &QToolButton::clicked, this, &JobBar::stopRequested);
+  rest();
+}
 
-  connect(stop, &QToolButton::clicked, &controller, &ReviewController::cancelFit);
-  connect(&controller, &ReviewController::fittingChanged, this, [this] {
+void JobBar::begin(const QString& text, const QString& progressPattern, const QString& stopTip) {
+  progressPattern_ = progressPattern;
+  doneAtClockStart_.reset();
+  state_->setText(text);
+  progress_->setAccessibleName(text);
+  progress_->setRange(0, 0);
+  progress_->show();
+  stop_->setToolTip(stopTip);
+  stop_->show();
+}
+
+void JobBar::advance(int done, int total) {
+  if (progressPattern_.isEmpty()) return;
+  if (!doneAtClockStart_) {
+    doneAtClockStart_ = done;
     clock_.start();
-    progress_->setRange(0, 0);
-    state_->setText(tr("Fitting…"));
-    showState();
-  });
-  connect(&controller, &ReviewController::busyChanged, this, &JobBar::showState);
-  connect(&controller, &ReviewController::fitAdvanced, this, &JobBar::showProgress);
-  showState();
-}
-
-void JobBar::showState() {
-  progress_->setVisible(controller_.isFitting());
-  stop_->setVisible(controller_.isFitting());
-  if (controller_.isFitting()) return;
-  if (controller_.isBusy()) {
-    state_->setText(tr("Working…"));
-  } else if (!controller_.refusedNotes().empty()) {
-    state_->setText(tr("Notes not saved: %L1").arg(controller_.refusedNotes().size()));
-  } else {
-    state_->setText(controller_.isReadOnly() ? tr("Read only") : tr("Saved"));
   }
-}
-
-void JobBar::showProgress(int done, int total) {
-  if (!controller_.isFitting() || done == 0) return;
+  if (done <= *doneAtClockStart_) return;
   progress_->setRange(0, total);
   progress_->setValue(done);
-  const qint64 secondsLeft = clock_.elapsed() * (total - done) / done / 1000 + 1;
+  const qint64 secondsLeft = clock_.elapsed() * (total - done) / (done - *doneAtClockStart_) / 1000 + 1;
   const QString left = secondsLeft < 90 ? tr("%1 s").arg(secondsLeft) : tr("%1 min").arg((secondsLeft + 30) / 60);
-  state_->setText(tr("Fitted %L1 of %L2, about %3 left").arg(done).arg(total).arg(left));
+  state_->setText(progressPattern_.arg(done).arg(total).arg(left));
+}
+
+void JobBar::rest(const QString& text) {
+  progressPattern_.clear();
+  state_->setText(text);
+  progress_->hide();
+  stop_->hide();
 }
 
 }  // namespace repose

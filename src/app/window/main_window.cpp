@@ -12,8 +12,8 @@
 #include <QTimer>
 
 #include "app/window/dialogs.h"
+#include "app/window/generate_workspace.h"
 #include "app/window/icons.h"
-#include "app/window/job_bar.h"
 #include "app/window/menu_commands.h"
 #include "app/window/preferences.h"
 #include "app/window/review_menus.h"
@@ -21,6 +21,7 @@
 #include "app/window/start_page.h"
 #include "app/window/study_exchange.h"
 #include "app/window/study_opener.h"
+#include "app/window/workspace_tabs.h"
 #include "widgets/export_dialog.h"
 #include "widgets/sample_list/sample_list.h"
 
@@ -38,6 +39,7 @@ MainWindow::MainWindow() {
   setAcceptDrops(true);
   setWindowIcon(symbolIcon(Symbol::Person));
   addFileMenu();
+  addWorkspaces();
   addHelpMenu();
   statusBar()->setSizeGripEnabled(false);
   showStartPage();
@@ -93,11 +95,39 @@ void MainWindow::addFileMenu() {
   addCommand(menu, "quit", tr("&Quit"), {tr("Ctrl+Q")}, tr("Everything is saved already"), [this] { close(); });
 }
 
+void MainWindow::addWorkspaces() {
+  QMenu* menu = menuBar()->addMenu(tr("&Workspace"));
+  tabs_ = new WorkspaceTabs(*this, menu);
+  setCentralWidget(tabs_);
+  const QAction* review =
+      addCommand(menu, "showReview", tr("&Review fits"), {tr("Ctrl+Shift+R")},
+                 tr("Fit bodies to a dataset and verify each"), [this] { tabs_->showTab(reviewTab_); });
+  reviewTab_ = tabs_->addTab(tr("Review"), review->toolTip());
+  QAction* generate =
+      addCommand(menu, "showGenerate", tr("&Generate people in bed"), {tr("Ctrl+Shift+G")},
+                 tr("Simulate depth, colour and pressure with known truth"), [this] { tabs_->showTab(generateTab_); });
+  generateTab_ = tabs_->addTab(tr("Generate"), generate->toolTip(), [this] { prepareGenerate(); });
+  generate->setIcon(symbolIcon(Symbol::Bed));
+  beginnings_.insert(beginnings_.size() - 1, generate);
+}
+
+void MainWindow::prepareGenerate() {
+  if (!generateWorkspace()) {
+    tabs_->setWorkspace(generateTab_, new GenerateWorkspace);
+    connect(generateWorkspace(), &GenerateWorkspace::openRequested, this,
+            [this](const std::filesystem::path& set) { open(set); });
+    connect(generateWorkspace(), &GenerateWorkspace::modelsRequested, this, [this] {
+      if (StudyOpener(this).chooseModels()) prepareGenerate();
+    });
+  }
+  generateWorkspace()->offerSources(workspace() ? workspace()->study().get() : nullptr);
+}
+
 void MainWindow::addHelpMenu() {
-  help_ = menuBar()->addMenu(tr("&Help"));
-  addCommand(help_, "shortcuts", tr("&Keyboard shortcuts"), {Qt::Key_F1, Qt::Key_Question}, tr("List every key"),
+  QMenu* menu = menuBar()->addMenu(tr("&Help"));
+  addCommand(menu, "shortcuts", tr("&Keyboard shortcuts"), {Qt::Key_F1, Qt::Key_Question}, tr("List every key"),
              [this] { showShortcuts(*menuBar(), this); });
-  addCommand(help_, "about", tr("&About Repose"), {tr("Shift+F1")}, tr("The version and the credits"), [this] {
+  addCommand(menu, "about", tr("&About Repose"), {tr("Shift+F1")}, tr("The version and the credits"), [this] {
     QMessageBox::about(this, tr("About Repose"),
                        tr("<h3>Repose %1</h3><p>A research tool. It reports measurements and makes no diagnosis.</p>"
                           "<p>The built-in bodies derive from MakeHuman's CC0 data.</p>")
@@ -105,7 +135,11 @@ void MainWindow::addHelpMenu() {
   });
 }
 
-ReviewWorkspace* MainWindow::workspace() const { return qobject_cast<ReviewWorkspace*>(centralWidget()); }
+ReviewWorkspace* MainWindow::workspace() const { return qobject_cast<ReviewWorkspace*>(tabs_->workspace(reviewTab_)); }
+
+GenerateWorkspace* MainWindow::generateWorkspace() const {
+  return qobject_cast<GenerateWorkspace*>(tabs_->workspace(generateTab_));
+}
 
 void MainWindow::open(const std::filesystem::path& path, const std::filesystem::path& models) {
   attempt(this, tr("Repose cannot open this"), [&] {
@@ -128,6 +162,7 @@ bool MainWindow::openStudyFile(const std::optional<std::filesystem::path>& file,
   // Opened a second time, the study would find itself locked by this very window.
   std::error_code missing;
   if (workspace() && !workspace()->study()->isReadOnly() && equivalent(workspace()->study()->file(), *file, missing)) {
+    tabs_->showTab(reviewTab_);
     return true;
   }
   const std::shared_ptr<Study> study = StudyOpener(this).open(*file, models);
@@ -140,15 +175,10 @@ bool MainWindow::mayLeave() const { return !workspace() || workspace()->mayClose
 
 void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
   auto* opened = new ReviewWorkspace(study);
+  new ReviewMenus(*opened, export_);
   showPage(opened);
-  for (QMenu* menu : (new ReviewMenus(*opened, export_))->menus()) menuBar()->insertMenu(help_->menuAction(), menu);
-  auto* jobs = new JobBar(opened->controller(), this);
-  statusBar()->addPermanentWidget(jobs);
-  connect(&opened->controller(), &QObject::destroyed, jobs, [jobs] { delete jobs; });
   connect(&opened->controller(), &ReviewController::fittingChanged, this, &MainWindow::refresh);
   connect(&opened->controller(), &ReviewController::fittingChanged, statusBar(), &QStatusBar::clearMessage);
-  connect(opened, &ReviewWorkspace::notice, this,
-          [this](const QString& text) { statusBar()->showMessage(text.simplified(), 15000); });
   setWindowTitle(pathText(study->file().stem()));
   rememberStudy({study->file(), study->dataset()->root()});
   if (!study->isReadOnly() && study->summaries().empty()) {
@@ -165,10 +195,9 @@ void MainWindow::showStartPage() {
   setWindowTitle({});
 }
 
-void MainWindow::showPage(QWidget* page) {
-  delete takeCentralWidget();  // At once, so that its study's lock goes too.
-  setCentralWidget(page);
-  page->setFocus();
+void MainWindow::showPage(Workspace* page) {
+  tabs_->setWorkspace(reviewTab_, page);
+  tabs_->showTab(reviewTab_);
   statusBar()->clearMessage();
   refresh();
 }
@@ -176,6 +205,7 @@ void MainWindow::showPage(QWidget* page) {
 void MainWindow::chooseModels() {
   const std::optional<std::filesystem::path> folder = StudyOpener(this).chooseModels();
   if (!folder) return;
+  if (generateWorkspace()) prepareGenerate();
   if (workspace()) {
     workspace()->controller().setModelsFolder(*folder);
   } else {
@@ -213,7 +243,7 @@ void MainWindow::refresh() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!mayLeave()) return event->ignore();
+  if (!tabs_->mayClose()) return event->ignore();
   QSettings().setValue("window/geometry", saveGeometry());
   QMainWindow::closeEvent(event);
 }

@@ -7,10 +7,13 @@
 
 namespace repose {
 
+class GenerateWorkspace;
 class ReviewWorkspace;
 class Study;
+class Workspace;
+class WorkspaceTabs;
 
-/// Shows the first screen or one study, and has the commands that lead from one to another.
+/// Holds the workspaces, and has the commands that open and close their study. Review is the first screen until then.
 class MainWindow : public QMainWindow {
   Q_OBJECT
 
@@ -24,6 +27,8 @@ class MainWindow : public QMainWindow {
   void openDemo();
   /// Null on the first screen.
   [[nodiscard]] ReviewWorkspace* workspace() const;
+  /// Null until it is first shown.
+  [[nodiscard]] GenerateWorkspace* generateWorkspace() const;
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -32,14 +37,16 @@ class MainWindow : public QMainWindow {
 
  private:
   void addFileMenu();
+  void addWorkspaces();
   void addHelpMenu();
+  void prepareGenerate();
   [[nodiscard]] bool openStudyFile(const std::optional<std::filesystem::path>& file,
                                    const std::filesystem::path& models);
   /// Whether the open study, if any, may be closed.
   [[nodiscard]] bool mayLeave() const;
   void showStudy(const std::shared_ptr<Study>& study);
   void showStartPage();
-  void showPage(QWidget* page);
+  void showPage(Workspace* page);
   void chooseModels();
   void importFits();
   void merge();
@@ -50,7 +57,9 @@ class MainWindow : public QMainWindow {
   QList<QAction*> needingStudy_;
   QAction* import_ = nullptr;
   QAction* export_ = nullptr;
-  QMenu* help_ = nullptr;
+  WorkspaceTabs* tabs_ = nullptr;
+  int reviewTab_ = 0;
+  int generateTab_ = 0;
 };
 
 }  // namespace repose

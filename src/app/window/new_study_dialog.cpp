@@ -7,7 +7,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QRadioButton>
-#include <QStandardPaths>
 
 #include "app/window/dialogs.h"
 #include "app/window/preferences.h"
@@ -22,26 +21,7 @@ std::filesystem::path suggestedFile(const Dataset& dataset) {
   for (const RecentStudy& recent : recentStudies()) {
     if (recent.dataset == dataset.root()) return recent.file;
   }
-  const auto folder = pathOf(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) / "Repose";
-  const std::string name = dataset.root().filename().string();
-  std::filesystem::path file = folder / (name + ".repose");
-  for (int copy = 2; QFile::exists(file); ++copy) file = folder / std::format("{} {}.repose", name, copy);
-  return file;
-}
-
-QLayout* withBrowseButton(QLineEdit* field, const QString& name, const std::function<QString()>& browse) {
-  auto* button = new QPushButton(NewStudyDialog::tr("Browse…"));
-  button->setAutoDefault(false);
-  button->setToolTip(name);
-  field->setAccessibleName(name);
-  field->setToolTip(name);
-  QObject::connect(button, &QPushButton::clicked, field, [field, browse] {
-    if (const QString path = browse(); !path.isEmpty()) field->setText(path);
-  });
-  auto* row = new QHBoxLayout;
-  row->addWidget(field, 1);
-  row->addWidget(button);
-  return row;
+  return freePathInDocuments(dataset.root().filename().string(), ".repose");
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <QFile>
 #include <QSettings>
+#include <QStandardPaths>
+#include <format>
 
 namespace repose {
 namespace {
@@ -23,6 +25,13 @@ std::vector<RecentStudy> storedStudies() {
 QString pathText(const std::filesystem::path& path) { return QFile::decodeName(path.c_str()); }
 
 std::filesystem::path pathOf(const QString& text) { return QFile::encodeName(text).toStdString(); }
+
+std::filesystem::path freePathInDocuments(const std::string& name, const std::string& extension) {
+  const auto folder = pathOf(QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation)) / "Repose";
+  std::filesystem::path path = folder / (name + extension);
+  for (int copy = 2; QFile::exists(path); ++copy) path = folder / std::format("{} {}{}", name, copy, extension);
+  return path;
+}
 
 std::vector<RecentStudy> recentStudies() {
   std::vector<RecentStudy> studies = storedStudies();

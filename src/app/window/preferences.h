@@ -10,6 +10,9 @@ namespace repose {
 [[nodiscard]] QString pathText(const std::filesystem::path& path);
 [[nodiscard]] std::filesystem::path pathOf(const QString& text);
 
+/// A name that nothing has yet, in a folder "Repose" among the user's documents.
+[[nodiscard]] std::filesystem::path freePathInDocuments(const std::string& name, const std::string& extension = {});
+
 struct RecentStudy {
   std::filesystem::path file;
   std::filesystem::path dataset;

@@ -30,8 +30,6 @@ ReviewMenus::ReviewMenus(ReviewWorkspace& workspace, QAction* exportAction)
   refresh();
 }
 
-QMenu* ReviewMenus::addMenu(const QString& title) { return menus_.emplace_back(new QMenu(title, &workspace_)); }
-
 QAction* ReviewMenus::needing(Needs needs, QAction* action) { return needs_.emplace_back(action, needs).first; }
 
 QAction* ReviewMenus::addEdit(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
@@ -42,7 +40,7 @@ QAction* ReviewMenus::addEdit(QMenu* menu, const QString& name, const QString& t
 QAction* ReviewMenus::named(const char* name) const { return workspace_.findChild<QAction*>(name); }
 
 void ReviewMenus::addEditMenu() {
-  QMenu* menu = addMenu(tr("&Edit"));
+  QMenu* menu = workspace_.addMenu(tr("&Edit"));
   undo_ = addCommand(menu, "undo", tr("Undo"), {tr("Ctrl+Z")}, tr("Take back the last change"),
                      [this] { controller_.undo(); });
   redo_ = addCommand(menu, "redo", tr("Redo"), {tr("Ctrl+Shift+Z"), tr("Ctrl+Y")}, tr("Make the undone change again"),
@@ -61,7 +59,7 @@ void ReviewMenus::addEditMenu() {
 }
 
 void ReviewMenus::addReviewMenu() {
-  QMenu* menu = addMenu(tr("&Review"));
+  QMenu* menu = workspace_.addMenu(tr("&Review"));
   SampleList* list = &workspace_.list();
   fitAll_ = addCommand(menu, "fitAll", tr("Fit a&ll"), {tr("Ctrl+R")},
                        tr("Fit every pose that has no fit, in the background"), [this] { controller_.fitAll(); });
@@ -99,7 +97,7 @@ void ReviewMenus::addReviewMenu() {
 }
 
 void ReviewMenus::addCorrectMenu() {
-  QMenu* menu = addMenu(tr("&Correct"));
+  QMenu* menu = workspace_.addMenu(tr("&Correct"));
   const SampleViews::Actions& views = workspace_.views().viewActions();
   menu->addActions(views.tools);
   menu->addActions(views.toolAids);
@@ -172,11 +170,12 @@ void ReviewMenus::addRestarts(QMenu* menu, std::optional<Limb> limb) {
 }
 
 void ReviewMenus::addViewMenu() {
-  QMenu* menu = addMenu(tr("&View"));
+  QMenu* menu = workspace_.addMenu(tr("&View"));
   const SampleViews::Actions& views = workspace_.views().viewActions();
   menu->addActions(views.cameras);
   menu->addSeparator();
   menu->addActions(views.layers);
+  menu->addActions(views.simulation);
   needing(Needs::Sample,
           addCommand(menu, "nextCover", tr("Next cover"), {Qt::Key_C}, tr("Show the same pose under the next cover"),
                      [this] { workspace_.list().showNextCover(); }));
@@ -197,19 +196,11 @@ void ReviewMenus::addViewMenu() {
 }
 
 void ReviewMenus::fillToolBar(QAction* exportAction) {
-  QToolBar& bar = workspace_.toolBar();
-  const std::vector<std::vector<const char*>> groups = {{"accept", "reject", "flag"},
-                                                        {"previous", "next", "contactSheet"},
-                                                        {"swapSides", "mirror", "alternatives", "restart"},
-                                                        {"undo", "redo"}};
-  for (const auto& group : groups) {
-    if (!bar.actions().isEmpty()) bar.addSeparator();
-    for (const char* name : group) bar.addAction(named(name));
-  }
-  auto* gap = new QWidget;
-  gap->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
-  bar.addWidget(gap);
-  bar.addActions({fitAll_, exportAction});
+  workspace_.fillToolBar({{named("accept"), named("reject"), named("flag")},
+                          {named("previous"), named("next"), sheet_},
+                          {named("swapSides"), named("mirror"), named("alternatives"), named("restart")},
+                          {undo_, redo_}},
+                         {fitAll_, exportAction});
 }
 
 void ReviewMenus::judge(Verdict verdict) {

@@ -14,7 +14,7 @@ namespace repose {
 class ReviewController;
 class ReviewWorkspace;
 
-/// The menus, keys and toolbar of a workspace. They go when it does.
+/// The menus, keys and toolbar of the Review workspace. They go when it does.
 class ReviewMenus : public QObject {
   Q_OBJECT
 
@@ -22,13 +22,10 @@ class ReviewMenus : public QObject {
   /// `exportAction` ends the toolbar.
   ReviewMenus(ReviewWorkspace& workspace, QAction* exportAction);
 
-  [[nodiscard]] const QList<QMenu*>& menus() const { return menus_; }
-
  private:
   /// Each asks for all that the one before it does.
   enum class Needs { Sample, Writing, Body };
 
-  QMenu* addMenu(const QString& title);
   QAction* needing(Needs needs, QAction* action);
   QAction* addEdit(QMenu* menu, const QString& name, const QString& text, const QList<QKeySequence>& keys,
                    const QString& tip, const Edit& edit, Needs needs = Needs::Writing);
@@ -45,7 +42,6 @@ class ReviewMenus : public QObject {
 
   ReviewWorkspace& workspace_;
   ReviewController& controller_;
-  QList<QMenu*> menus_;
   QMenu* restart_ = nullptr;
   QAction* undo_ = nullptr;
   QAction* redo_ = nullptr;

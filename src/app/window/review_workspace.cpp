@@ -6,10 +6,10 @@
 #include <QSettings>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QToolBar>
 #include <QVBoxLayout>
 
 #include "app/window/dialogs.h"
+#include "app/window/job_bar.h"
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector.h"
 #include "widgets/sample_list/sample_list.h"
@@ -34,11 +34,10 @@ QString firstFew(QStringList paragraphs) {
 }  // namespace
 
 ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
-    : QWidget(parent),
+    : Workspace(parent),
       study_(std::move(study)),
       controller_(std::make_unique<ReviewController>(study_)),
       thumbnails_(std::make_unique<ThumbnailProvider>(controller_.get())),
-      toolBar_(new QToolBar(tr("Review"), this)),
       list_(new SampleList(*controller_, *thumbnails_, this)),
       centre_(new QStackedWidget(this)),
       views_(new SampleViews(controller_.get(), this)),
@@ -46,8 +45,7 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
       inspector_(new Inspector(*controller_, this)) {
   centre_->addWidget(views_);
   centre_->addWidget(sheet_);
-  toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  toolBar_->setIconSize({16, 16});
+  connectJobBar();
   setFocusProxy(list_);
 
   auto* splitter = new QSplitter(this);
@@ -62,7 +60,6 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);
-  layout->addWidget(toolBar_);
   if (study_->isReadOnly()) layout->addWidget(makeReadOnlyBanner());
   layout->addWidget(splitter, 1);
 
@@ -70,7 +67,7 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
   connect(
       qApp, &QApplication::focusChanged, this,
       [this] {
-        if (isActiveWindow() && !QApplication::focusWidget()) setFocus();
+        if (isVisible() && isActiveWindow() && !QApplication::focusWidget()) setFocus();
       },
       Qt::QueuedConnection);
 
@@ -139,7 +136,8 @@ bool ReviewWorkspace::mayClose() {
   if (controller_->refusedNotes().empty()) return true;
   const PoseId first = controller_->refusedNotes().begin()->first;
   QStringList notes;
-  for (const auto& [pose, note] : controller_->refusedNotes()) notes << tr("%1: %2").arg(displayName(pose), note);
+  for (const auto& [pose, note] : controller_->refusedNotes())
+    notes << tr("%1: %2").arg(displayName(pose, controller_->dataset()), note);
   if (askToDiscard(this, tr("These notes cannot be saved"), firstFew(notes), tr("Discard them"),
                    tr("Keep the study open"))) {
     return true;
@@ -158,6 +156,30 @@ QWidget* ReviewWorkspace::makeReadOnlyBanner() {
   banner->setWordWrap(true);
   banner->setStyleSheet("background: rgba(236, 186, 40, 30%); padding: 6px 10px");
   return banner;
+}
+
+void ReviewWorkspace::connectJobBar() {
+  const ReviewController* controller = controller_.get();
+  connect(&jobBar(), &JobBar::stopRequested, controller, &ReviewController::cancelFit);
+  connect(controller, &ReviewController::fitAdvanced, &jobBar(), &JobBar::advance);
+  connect(controller, &ReviewController::busyChanged, this, &ReviewWorkspace::showSaveState);
+  connect(controller, &ReviewController::fittingChanged, this, [this](bool fitting) {
+    if (!fitting) return showSaveState();
+    jobBar().begin(tr("Fitting…"), tr("Fitted %L1 of %L2, about %3 left"),
+                   tr("Stop fitting. What is fitted stays, and Fit all goes on from there"));
+  });
+  showSaveState();
+}
+
+void ReviewWorkspace::showSaveState() {
+  if (controller_->isFitting()) return;
+  if (controller_->isBusy()) {
+    jobBar().rest(tr("Working…"));
+  } else if (!controller_->refusedNotes().empty()) {
+    jobBar().rest(tr("Notes not saved: %L1").arg(controller_->refusedNotes().size()));
+  } else {
+    jobBar().rest(controller_->isReadOnly() ? tr("Read only") : tr("Saved"));
+  }
 }
 
 void ReviewWorkspace::showFailure(const QString& text) {

@@ -1,12 +1,11 @@
 #pragma once
 
-#include <QWidget>
 #include <memory>
 
+#include "app/window/workspace.h"
 #include "widgets/review_controller.h"
 
 class QStackedWidget;
-class QToolBar;
 
 namespace repose {
 
@@ -17,7 +16,7 @@ class SampleViews;
 class ThumbnailProvider;
 
 /// One open study: the list, the views or the contact sheet, and the inspector.
-class ReviewWorkspace : public QWidget {
+class ReviewWorkspace : public Workspace {
   Q_OBJECT
 
  public:
@@ -30,29 +29,27 @@ class ReviewWorkspace : public QWidget {
   [[nodiscard]] SampleList& list() const { return *list_; }
   [[nodiscard]] SampleViews& views() const { return *views_; }
   [[nodiscard]] Inspector& inspector() const { return *inspector_; }
-  [[nodiscard]] QToolBar& toolBar() const { return *toolBar_; }
 
   void showContactSheet(bool shown);
   [[nodiscard]] bool showsContactSheet() const;
   /// Returns once every change that was asked for is done. False if one failed, which the user has then been told.
   bool finishEdits();
   /// Finishes the changes. False if one failed just now, or if the user stays for a note that cannot be saved.
-  [[nodiscard]] bool mayClose();
+  [[nodiscard]] bool mayClose() override;
 
  signals:
   void modeChanged();
-  /// Plain text for the status bar.
-  void notice(const QString& text);
 
  private:
   [[nodiscard]] QWidget* makeReadOnlyBanner();
+  void connectJobBar();
+  void showSaveState();
   void showFailure(const QString& text);
   void finishFit(const FitSummary& summary);
 
   std::shared_ptr<Study> study_;
   std::unique_ptr<ReviewController> controller_;
   std::unique_ptr<ThumbnailProvider> thumbnails_;
-  QToolBar* toolBar_;
   SampleList* list_;
   QStackedWidget* centre_;
   SampleViews* views_;

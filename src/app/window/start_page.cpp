@@ -22,7 +22,7 @@ QLabel* makeLabel(const QString& text, double scale, QFont::Weight weight) {
 
 }  // namespace
 
-StartPage::StartPage(const QList<QAction*>& choices, QWidget* parent) : QWidget(parent) {
+StartPage::StartPage(const QList<QAction*>& choices, QWidget* parent) : Workspace(parent) {
   auto* buttons = new QVBoxLayout;
   buttons->addWidget(makeLabel(tr("Start"), 1.2, QFont::DemiBold));
   for (QAction* action : choices) {

@@ -1,14 +1,15 @@
 #pragma once
 
-#include <QWidget>
 #include <filesystem>
+
+#include "app/window/workspace.h"
 
 class QAction;
 
 namespace repose {
 
 /// The first screen: the ways to begin, and the recent studies.
-class StartPage : public QWidget {
+class StartPage : public Workspace {
   Q_OBJECT
 
  public:

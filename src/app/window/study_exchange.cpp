@@ -42,7 +42,7 @@ bool StudyExchange::importFits(Study& study, QWidget* parent) {
   return true;
 }
 
-std::optional<StudyExchange::Merged> StudyExchange::merge(const Study& study, QWidget* parent) {
+std::optional<StudyExchange::Merged> StudyExchange::merge(Study& study, QWidget* parent) {
   const QString kind = tr("Repose studies (*.repose)");
   const std::filesystem::path folder = study.file().parent_path();
   MergeOptions options{.studies = {study.file()}, .out = {}};
@@ -66,7 +66,8 @@ std::optional<StudyExchange::Merged> StudyExchange::merge(const Study& study, QW
 
   QStringList items;
   for (const MergeConflict& conflict : summary.conflicts) {
-    items << tr("%1: %2").arg(displayName(conflict.pose), QString::fromStdString(conflict.description));
+    items << tr("%1: %2").arg(displayName(conflict.pose, *study.dataset()),
+                              QString::fromStdString(conflict.description));
   }
   for (const SubjectId& subject : summary.subjectConflicts) {
     items << tr("Subject %1: the studies disagree on shape or physique. This study's stands.").arg(subject.number);

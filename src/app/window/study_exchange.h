@@ -23,7 +23,7 @@ class StudyExchange {
   /// Returns whether the study may have changed.
   static bool importFits(Study& study, QWidget* parent);
   /// Joins `study` and others into a new file, and lists their conflicts.
-  static std::optional<Merged> merge(const Study& study, QWidget* parent);
+  static std::optional<Merged> merge(Study& study, QWidget* parent);
 };
 
 }  // namespace repose
