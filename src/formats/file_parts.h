@@ -19,10 +19,13 @@ class MappedFile {
   ~MappedFile();
 
   [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(start_), size_}; }
+  /// Lets a reader that only goes forward give memory back as it goes. The bytes stay valid.
+  void releaseBefore(const char* place);
 
  private:
   void* start_ = nullptr;
   std::size_t size_;
+  std::size_t released_ = 0;
 };
 
 }  // namespace repose

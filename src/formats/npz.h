@@ -6,7 +6,7 @@
 
 namespace repose {
 
-/// Quick takes a third of the time for noisy images, and leaves them a little larger.
+/// Quick leaves the archive a little larger.
 enum class Deflation { Usual, Quick };
 
 /// Those of `names` that the archive has. Its other members are not read, so they may hold anything.

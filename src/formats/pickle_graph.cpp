@@ -65,8 +65,8 @@ std::string fromRawUnicodeEscape(std::string_view line) {
 /// Python's stack machine, with each instruction that would run code making a record instead.
 class Machine {
  public:
-  Machine(std::string_view stream, std::size_t longestRead, std::deque<PickleObject>& objects)
-      : rest_(stream), longestRead_(longestRead), objects_(objects) {}
+  Machine(std::string_view stream, const PickleGraph::Skips& skips, std::deque<PickleObject>& objects)
+      : rest_(stream), skips_(skips), objects_(objects) {}
 
   const PickleObject* run() {
     for (std::uint8_t code = 0; (code = take(1).front()) != '.';) {
@@ -146,7 +146,7 @@ class Machine {
   }
   /// `stored` was the last to be taken, by the instruction whose arguments began at `arguments`.
   void pushStored(Kind kind, const char* arguments, std::string_view stored, std::string (*decode)(std::string_view)) {
-    if (stored.size() > longestRead_) {
+    if (skips_ && skips_(stored)) {
       push(kind).skipped = {arguments - 1, rest_.data()};
     } else {
       push(kind).bytes = decode(stored);
@@ -277,7 +277,7 @@ class Machine {
   // clang-format on
 
   std::string_view rest_;
-  std::size_t longestRead_;
+  const PickleGraph::Skips& skips_;
   std::deque<PickleObject>& objects_;
   std::vector<PickleObject*> stack_;
   std::vector<std::size_t> marks_;
@@ -286,7 +286,6 @@ class Machine {
 
 }  // namespace
 
-PickleGraph::PickleGraph(std::string_view stream, std::size_t longestRead)
-    : root_(Machine(stream, longestRead, objects_).run()) {}
+PickleGraph::PickleGraph(std::string_view stream, const Skips& skips) : root_(Machine(stream, skips, objects_).run()) {}
 
 }  // namespace repose

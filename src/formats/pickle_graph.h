@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,7 +19,7 @@ struct PickleObject {
   std::int64_t integer = 0;  ///< Booleans too.
   double real = 0;
   std::string bytes;                       ///< UTF-8 for a Text; "module name" for a Global.
-  std::string_view skipped;                ///< For a string that was too long to read, its instruction in the stream.
+  std::string_view skipped;                ///< For a string that was left unread, its instruction in the stream.
   std::vector<const PickleObject*> items;  ///< Of a Dict, keys and values in turn.
   /// What a Call would call, with what, and the state that the result would then be given.
   const PickleObject* callee = nullptr;
@@ -29,9 +30,11 @@ struct PickleObject {
 /// All the objects of one pickle. They may share each other and form cycles.
 class PickleGraph {
  public:
-  /// Throws Error for a damaged stream, or one of more than kMaxPickleObjects objects. Strings that take more than
-  /// `longestRead` bytes of the stream are skipped.
-  explicit PickleGraph(std::string_view stream, std::size_t longestRead = std::string_view::npos);
+  /// Gets each string as the stream has it, and says whether to leave it unread.
+  using Skips = std::function<bool(std::string_view)>;
+
+  /// Throws Error for a damaged stream, or one of more than kMaxPickleObjects objects.
+  explicit PickleGraph(std::string_view stream, const Skips& skips = {});
   PickleGraph(const PickleGraph&) = delete;
   PickleGraph& operator=(const PickleGraph&) = delete;
 

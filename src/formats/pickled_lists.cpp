@@ -13,9 +13,12 @@ PickledLists::PickledLists(const std::filesystem::path& file, const ArrayNames& 
   static std::mutex oneAtATime;
   const std::scoped_lock lock(oneAtATime);
   namingFile(file, [&] {
-    const MappedFile mapped(file);
+    MappedFile mapped(file);
     if (mapped.bytes().empty()) throw Error("it is empty");
-    const PickleGraph graph(mapped.bytes(), kLongestKept);
+    const PickleGraph graph(mapped.bytes(), [&](std::string_view stored) {
+      mapped.releaseBefore(stored.data());
+      return stored.size() > kLongestKept;
+    });
     for (const std::string& name : names) {
       const PickleObject* list = lookUp(graph.root(), name);
       if (list == nullptr) continue;

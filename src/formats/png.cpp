@@ -1,6 +1,11 @@
 #include "formats/png.h"
 
+#include <libdeflate.h>
 #include <png.h>
+
+#include <bit>
+#include <memory>
+#include <span>
 
 #include "formats/files.h"
 
@@ -18,18 +23,41 @@ struct Png : png_image {
   }
 };
 
-void write(const std::filesystem::path& file, const std::uint8_t* pixels, int width, int height, png_uint_32 format) {
-  Png png;
-  png.width = width;
-  png.height = height;
-  png.format = format;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-  std::string bytes(size, 0);
-  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, pixels, 0, nullptr) == 0) {
-    throw FileError(file, "cannot be written: {}", std::string(png.message));
-  }
-  writeFile(file, std::string_view(bytes).substr(0, size));
+std::string bigEndian(std::size_t value) {
+  const std::uint32_t swapped = std::byteswap(static_cast<std::uint32_t>(value));
+  return {reinterpret_cast<const char*>(&swapped), sizeof swapped};
+}
+
+std::string chunk(std::string_view type, std::string_view data) {
+  const std::uint32_t crc = libdeflate_crc32(libdeflate_crc32(0, type.data(), type.size()), data.data(), data.size());
+  return bigEndian(data.size()).append(type).append(data).append(bigEndian(crc));
+}
+
+std::string deflated(std::span<const std::uint8_t> bytes) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(1), libdeflate_free_compressor);
+  if (!compressor) throw std::bad_alloc();
+  std::string stream;
+  stream.resize_and_overwrite(
+      libdeflate_zlib_compress_bound(compressor.get(), bytes.size()), [&](char* out, std::size_t room) {
+        return libdeflate_zlib_compress(compressor.get(), bytes.data(), bytes.size(), out, room);
+      });
+  return stream;
+}
+
+/// libpng takes four times as long over a noisy picture, which is most of what a simulated pose costs.
+void write(const std::filesystem::path& file, const std::uint8_t* pixels, int width, int height, int channels) {
+  constexpr std::uint8_t kDifferenceFromAbove = 2;
+  if (width < 1 || height < 1) throw FileError(file, "cannot be written: the image is empty");
+  const auto rows = Image<std::uint8_t>::Map(pixels, height, Eigen::Index{width} * channels);
+  Image<std::uint8_t> filtered(height, 1 + rows.cols());
+  filtered.col(0) = kDifferenceFromAbove;
+  filtered.topRightCorner(1, rows.cols()) = rows.row(0);
+  filtered.bottomRightCorner(height - 1, rows.cols()) = rows.bottomRows(height - 1) - rows.topRows(height - 1);
+  // Eight bits, grey or colour, and no interlacing.
+  const std::string format{8, static_cast<char>(channels == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB), 0, 0, 0};
+  writeFile(file, "\x89PNG\r\n\x1a\n" + chunk("IHDR", bigEndian(width) + bigEndian(height) + format) +
+                      chunk("IDAT", deflated(std::span(filtered.data(), filtered.size()))) + chunk("IEND", ""));
 }
 
 }  // namespace
@@ -53,11 +81,11 @@ Eigen::Vector2i readPngSize(const std::filesystem::path& file) {
 }
 
 void writePng(const std::filesystem::path& file, const RgbImage& image) {
-  write(file, image.pixels.data(), image.width, image.height, PNG_FORMAT_RGB);
+  write(file, image.pixels.data(), image.width, image.height, 3);
 }
 
 void writePng(const std::filesystem::path& file, const Image<std::uint8_t>& grey) {
-  write(file, grey.data(), static_cast<int>(grey.cols()), static_cast<int>(grey.rows()), PNG_FORMAT_GRAY);
+  write(file, grey.data(), static_cast<int>(grey.cols()), static_cast<int>(grey.rows()), 1);
 }
 
 }  // namespace repose

@@ -80,7 +80,7 @@ std::string describe(const SettingDescription& setting) {
   const bool whole = setting.kind == Kind::WholeNumber || setting.kind == Kind::WholeRange;
   // Plain ASCII survives whatever encoding an editor saves in.
   const std::string_view unit = setting.unit == std::string_view("°") ? "degrees" : setting.unit;
-  return comment(std::format("{}. {}", setting.label, setting.help)) +
+  return comment(std::format("{}: {}", setting.label, setting.help)) +
          comment(std::format("{} {}number{} from {} to {}{}{}.", takesRange(setting) ? "A" : "One",
                              whole ? "whole " : "", takesRange(setting) ? " or [low, high]," : "", setting.limits.low,
                              setting.limits.high, unit.empty() ? "" : " ", unit));

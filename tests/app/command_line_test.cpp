@@ -40,7 +40,7 @@ class CommandLineTest : public QObject {
   void everyCommandHasHelpWithAnExample() {
     EXPECT_RUN(0, "Example: repose", "--help");
     EXPECT_RUN(0, "Repose ", "--version");
-    for (const char* command : {"demo", "info", "fit", "import", "merge", "export", "render"}) {
+    for (const char* command : {"demo", "info", "fit", "import", "merge", "export", "render", "simulate"}) {
       EXPECT_RUN(0, QString("Example: repose ") + command, command, "--help");
     }
   }
@@ -61,6 +61,20 @@ class CommandLineTest : public QObject {
     }
     EXPECT_RUN(2, "not one of slp-3dfits", "export", "wrong.repose", "--format", "xls", "--out", "wrong");
     QVERIFY(!fs::exists(folder_ / "wrong.repose"));
+  }
+
+  void simulatesFromTheSettingsThatItPrints() {
+    writeFile(folder_ / "all.toml",
+              test::Program(folder_.path(), {"simulate", "--print-settings"}).finish().out.toStdString());
+    EXPECT_RUN(0, "Wrote 1 pose", "simulate", "--out", "set", "--count", "1", "--settings", "all.toml", "--no-colour");
+    EXPECT_RUN(0, "Kept 1 pose", "simulate", "--out", "set", "--count", "2", "--no-colour");
+    QCOMPARE(info("set")["frames"]["depth"].toInt(), 6);
+    EXPECT_RUN(1, "seed 0, not 1", "simulate", "--out", "set", "--count", "2", "--no-colour", "--seed", "1");
+    EXPECT_RUN(2, "--count is required", "simulate", "--out", "unmade");
+    EXPECT_RUN(2, "--seed", "simulate", "--out", "unmade", "--count", "1", "--seed", "99999999999999999999");
+    writeFile(folder_ / "wrong.toml", "[mat]\nrows = 1");
+    EXPECT_RUN(1, "wrong.toml: mat.rows", "simulate", "--out", "unmade", "--count", "1", "--settings", "wrong.toml");
+    QVERIFY(!fs::exists(folder_ / "unmade"));
   }
 
   void aFailureExitsWithOneAndNamesItsCause() {

@@ -158,7 +158,7 @@ std::string builtInBodyFile(const BodyModel& model) {
   const Shape shape{static_cast<std::size_t>(model.vertexCount()), 3, PoseFeatures::RowsAtCompileTime};
   arrays["posedirs"] = Array("f4", shape, std::string(4 * elementCount(shape), 0));
   arrays["model_type"] = Array::ofText(modelType(model));
-  return encodeNpz(arrays);
+  return encodeNpz(arrays, Deflation::Quick);
 }
 
 }  // namespace repose

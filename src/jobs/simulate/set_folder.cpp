@@ -9,6 +9,7 @@
 #include <ranges>
 
 #include "body/built_in_arrays.h"
+#include "core/parallel.h"
 #include "datasets/frames.h"
 #include "formats/files.h"
 #include "formats/npz.h"
@@ -111,11 +112,12 @@ SetFolder::SetFolder(const SimulateOptions& options, Models models) : folder_(op
   }
   requireSameSet(folder_, record);
   writeUnlessPresent(folder_ / kSettingsFile, [&] { return encodeSettings(options.settings); });
-  for (const auto& model : models) {
-    if (model->family != ModelFamily::BuiltIn) continue;
-    writeUnlessPresent(folder_ / std::format("bodies/{}.npz", builtInName(whichBuiltIn(*model))),
-                       [&] { return builtInBodyFile(*model); });
-  }
+  parallelFor(models.size(), [&](std::size_t index) {
+    const BodyModel& model = *models[index];
+    if (model.family != ModelFamily::BuiltIn) return;
+    writeUnlessPresent(folder_ / std::format("bodies/{}.npz", builtInName(whichBuiltIn(model))),
+                       [&] { return builtInBodyFile(model); });
+  });
   lock(options.shard.count == 1);
 }
 
