@@ -13,7 +13,13 @@ namespace repose {
 namespace {
 
 constexpr float kLowestHeightM = -0.05F;
-constexpr float kHighestHeightM = 0.35F;
+
+/// Reorders `values`, which must not be empty. `share` is below 1.
+float quantile(std::vector<float>& values, double share) {
+  const auto found = values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
+  std::ranges::nth_element(values, found);
+  return *found;
+}
 
 RgbImage coloured(const Image<float>& shares, ColourMap map) {
   std::array<Colour, 256> table;
@@ -30,10 +36,31 @@ RgbImage coloured(const Image<float>& shares, ColourMap map) {
   return image;
 }
 
+/// The top of the height scale. It is the same for most people who lie flat, and rises in steps for a raised head end
+/// or a thick cover.
+float highestHeightM(const Sample& sample) {
+  constexpr std::array kStepsM = {0.35F, 0.5F, 0.75F, 1.F};
+  constexpr int kStride = 6;
+  constexpr double kShareShown = 0.98;
+  const DepthFrame& depth = *sample.depth;
+  const Eigen::AlignedBox2d bed = bedArea(sample);
+  std::vector<float> heightsM = {0};
+  for (int row = 0; row < depth.zM.rows(); row += kStride) {
+    for (int column = 0; column < depth.zM.cols(); column += kStride) {
+      const float z = depth.zM(row, column);
+      if (z > 0 && bed.contains(depth.projection.unproject(Eigen::Vector2d(column, row), z).head<2>())) {
+        heightsM.push_back(static_cast<float>(sample.nominalBedZ) - z);
+      }
+    }
+  }
+  return *std::ranges::lower_bound(kStepsM, std::min(quantile(heightsM, kShareShown), kStepsM.back()));
+}
+
 Canvas depthPicture(const Scene& scene, const View& view, Colour outside) {
   const DepthFrame& depth = *scene.sample->depth;
   const float lowestZ = static_cast<float>(scene.sample->nominalBedZ) - kLowestHeightM;
-  const Image<float> shares = (depth.zM > 0).select((lowestZ - depth.zM) / (kHighestHeightM - kLowestHeightM), 0);
+  const Image<float> shares =
+      (depth.zM > 0).select((lowestZ - depth.zM) / (highestHeightM(*scene.sample) - kLowestHeightM), 0);
   Canvas image(coloured(shares, ColourMap::Height), 1);
   // Dabs of one size are drawn together, so that a stroke is tinted evenly.
   for (const auto dabs : scene.corrections.erased |
@@ -57,11 +84,10 @@ double highPressure(const MatFrame& mat) {
     if (value > 0 && std::isfinite(value)) loaded.push_back(value);
   }
   if (loaded.empty()) return 1;
-  const auto high = loaded.begin() + static_cast<int>(kShareShown * static_cast<double>(loaded.size()));
-  std::ranges::nth_element(loaded, high);
-  const double decade = std::pow(10, std::floor(std::log10(*high)));
-  const double step = *high < 3 * decade ? decade / 2 : decade;
-  return std::ceil(*high / step) * step;
+  const double high = quantile(loaded, kShareShown);
+  const double decade = std::pow(10, std::floor(std::log10(high)));
+  const double step = high < 3 * decade ? decade / 2 : decade;
+  return std::ceil(high / step) * step;
 }
 
 ColourScale pressureScale(const Scene& scene, ImageKind kind, const Wording& wording) {
@@ -103,7 +129,8 @@ Caption captionOf(const Scene& scene, ImageKind kind, const Layers& layers, cons
   Caption caption{titles[static_cast<int>(kind)], {}};
   if (!hasImage(scene, kind)) return caption;
   if (kind == ImageKind::Depth) {
-    caption.key = ColourScale{ColourMap::Height, 100 * kLowestHeightM, 100 * kHighestHeightM, false, wording.height};
+    caption.key = ColourScale{ColourMap::Height, 100 * kLowestHeightM, 100 * highestHeightM(*scene.sample), false,
+                              wording.height};
   } else if (isMat(kind)) {
     caption.key = pressureScale(scene, kind, wording);
   } else if (layers.skeleton || layers.outline || layers.largeMarks) {

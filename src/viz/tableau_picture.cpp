@@ -1,17 +1,19 @@
 #include "viz/tableau_picture.h"
 
+#include "viz/resampling.h"
+
 namespace repose {
 namespace {
 
 /// It depends on the bed's outline alone, so the picture stands still while the body and the covers move.
 Viewport aroundBed(const PaintedMesh& bedding, const Orbit& orbit) {
-  constexpr double kMarginM = 0.08;
-  constexpr double kAboveM = 0.7;
-  constexpr double kBelowM = 0.3;
-  Eigen::Vector3d half(kMarginM, kMarginM, (kAboveM + kBelowM) / 2);
-  half.head<2>() += bedding.vertices.topRows<2>().cwiseAbs().rowwise().maxCoeff().cast<double>();
+  constexpr double kOverhangM = 0.14;
+  constexpr double kHighestM = 0.6;
+  Eigen::AlignedBox3d box(bedding.vertices.rowwise().minCoeff().cast<double>(),
+                          bedding.vertices.rowwise().maxCoeff().cast<double>());
+  box.min().z() = std::min(box.min().z(), -kHighestM);
   const Eigen::Matrix3d turn = parallelView({}, {}, orbit).viewFromWorld.linear();
-  return {{0, 0, half.z() - kAboveM}, 2 * (turn.cwiseAbs() * half).head<2>()};
+  return {box.center(), (turn.cwiseAbs() * box.sizes()).head<2>().array() + 2 * kOverhangM};
 }
 
 }  // namespace
@@ -21,7 +23,12 @@ Canvas tableauPicture(SceneRenderer& renderer, const Tableau& tableau, const Fra
   Viewport viewport = aroundBed(tableau.bedding, orbit);
   viewport.sizeM /= zoom;
   const std::array surfaces = {&tableau.bedding, &tableau.person, &tableau.sheet, &tableau.blanket};
-  return renderer.picture(surfaces, parallelView(viewport, frame, orbit), theme);
+  const View view = parallelView(viewport, frame, orbit);
+  // Where pixels are large enough to show as steps, four are drawn for each.
+  constexpr double kFineScale = 1.5;
+  if (frame.scale >= kFineScale) return renderer.picture(surfaces, view, theme);
+  const View fine = parallelView(viewport, {2 * frame.width, 2 * frame.height, 2 * frame.scale}, orbit);
+  return resampled(renderer.picture(surfaces, fine, theme).image(), fine.projection, view, theme.background);
 }
 
 }  // namespace repose

@@ -42,7 +42,7 @@ class Maker : public WindowDriver {
   void expectFolder(const std::filesystem::path& folder) {
     expect([folder](QDialog& dialog) {
       dialog.findChild<QLineEdit*>("setFolder")->setText(pathText(folder));
-      clickButton(dialog, "Generate");
+      QTest::keyClick(dialog.focusWidget(), Qt::Key_Return);
     });
   }
 };
@@ -76,15 +76,16 @@ class GenerateTest : public QObject {
     user.settle();
     QCOMPARE(user.shown().pose, Simulator({}, {}, 0).simulate(2, {.covers = {}}).pose);
 
+    user.watchFilm();
     auto* pane = user.window.findChild<TableauPane*>();
     const QImage atRest = pane->grab().toImage();
-    const auto* scrubber = user.find<QSlider>("scrubber");
+    auto* scrubber = user.find<QSlider>("scrubber");
     QCOMPARE_GT(scrubber->value(), 5);
-    QTest::keyClick(user.find<QSlider>("scrubber"), Qt::Key_Home);
+    QTest::keyClick(scrubber, Qt::Key_Home);
     user.settle();
     QVERIFY(pane->grab().toImage() != atRest);
     user.press(Qt::Key_Space);
-    QCOMPARE(scrubber->value(), scrubber->maximum());
+    user.watchFilm();
     QCOMPARE(pane->grab().toImage(), atRest);
 
     QTest::mousePress(pane, Qt::LeftButton, {}, {100, 100});

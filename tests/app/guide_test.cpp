@@ -17,10 +17,10 @@ class GuideTest : public QObject {
   test::ScratchFolder scratch_;
 
   /// Once it has stopped changing, since thumbnails come late.
-  void save(QWidget& widget, const QString& name, int height = -1) const {
+  void save(QWidget& widget, const QString& name, int height = QWIDGETSIZE_MAX) const {
     QImage picture;
     for (QImage before; picture.isNull() || picture != before; QTest::qWait(400)) {
-      before = std::exchange(picture, widget.grab({0, 0, -1, height}).toImage());
+      before = std::exchange(picture, widget.grab({0, 0, widget.width(), std::min(height, widget.height())}).toImage());
     }
     if (QWidget* menu = QApplication::activePopupWidget()) {
       QPainter(&picture).drawPixmap(widget.mapFromGlobal(menu->pos()), menu->grab());
@@ -95,12 +95,15 @@ class GuideTest : public QObject {
     user.type("people.poses_each", "3");
     user.press(Qt::Key_Escape);
     QCOMPARE(user.window.generateWorkspace()->controller().problem(), "");
+    user.watchFilm();
     save(user.window, "generate");
 
     user.type("mat.saturation_kpa", "2");
     user.type("mat.threshold_kpa.high", "2.5");
-    QTest::mouseClick(user.find<QWidget>("onlyChanged"), Qt::LeftButton);
-    save(user.window, "generate-problem", 330);
+    user.find<QWidget>("onlyChanged")->setFocus();
+    user.press(Qt::Key_Space);
+    QVERIFY(user.find<QWidget>("mat.rows")->isHidden());
+    save(user.window, "generate-problem", 310);
     user.press({"Shift+D"});
     user.expect([this](QDialog& dialog) {
       dialog.findChild<QLineEdit*>("setFolder")->setText("~/Documents/Repose/simulated");

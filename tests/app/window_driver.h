@@ -8,6 +8,7 @@
 #include <QMessageBox>
 #include <QProgressDialog>
 #include <QSettings>
+#include <QSlider>
 #include <QTest>
 #include <QTimer>
 #include <deque>
@@ -86,6 +87,13 @@ class WindowDriver {
     QTest::keySequence(find<QWidget>(name), QKeySequence::SelectAll);
     QTest::keyClicks(find<QWidget>(name), text);
     press(Qt::Key_Return);
+  }
+
+  /// Waits until Generate's preview has played to its end.
+  void watchFilm() {
+    const auto* scrubber = find<QSlider>("scrubber");
+    QTRY_COMPARE_WITH_TIMEOUT(scrubber->value(), scrubber->maximum(), kPatienceMs);
+    settle();
   }
 
   void dragJoint(SampleViews::Pane which, int joint, QPoint offset) {

@@ -333,6 +333,21 @@ class WindowTest : public QObject {
     QVERIFY(user.controller().sample()->depth);
   }
 
+  void namesTheLabWhereThereAreTwo() {
+    const DemoDataset demo;
+    fs::copy(demo.path() / "danaLab", demo.path() / "simLab", fs::copy_options::recursive);
+    const fs::path study = Study::openOrCreate(demo.beside("labs.repose"), openDataset(demo.path()))->file();
+    WindowDriver user;
+    user.window.open(study);
+    user.settle();
+    QVERIFY(test::textOf(*user.window.workspace()).contains("Subject 1, pose 1 (danaLab)"));
+    user.window.workspace()->list().reveal({{"simLab", 1}, 1});
+    QVERIFY(test::textOf(*user.window.workspace()).contains("Subject 1, pose 1 (simLab)"));
+    fs::rename(study, demo.beside("away"));
+    user.expectMessage("No verdict was saved for Subject 1, pose 1 (simLab)");
+    user.press(Qt::Key_R);
+  }
+
   void importsFitsOntoTheUsersSmpl() {
     const DemoDataset demo;
     writeFile(demo.beside("smpl/SMPL_FEMALE.pkl"), encodePickle(test::standInSmpl(BuiltInBody::Female)));

@@ -206,6 +206,16 @@ class PicturesTest : public QObject {
     QVERIFY(says(panel(matless, ImageKind::SimulatedMat), "kPa"));
   }
 
+  void theHeightScaleRisesForWhatIsHigh() {
+    const auto endsAt = [](float raisedM, const char* centimetres) {
+      const Scene scene = sceneWith([=](Sample& sample, Pose&) { sample.depth->zM -= raisedM; });
+      const View view = imageView(ImageKind::Depth, wholeBed(scene), kFrame);
+      return says(ImageRenderer().panel(scene, ImageKind::Depth, view, kBare, kLightTheme), centimetres);
+    };
+    QVERIFY(endsAt(0, "35"));
+    QVERIFY(endsAt(0.45F, "75"));
+  }
+
   void anOccludedMarkLooksDifferent() {
     const auto middleOfMark = [](bool occluded) {
       Scene scene = sceneWith([=](Sample& sample, Pose&) { sample.keypoints[mark::LeftKnee]->occluded = occluded; });

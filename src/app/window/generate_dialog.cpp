@@ -31,9 +31,11 @@ GenerateDialog::GenerateDialog(SimulateOptions options, QWidget* parent)
   colour_->setChecked(options_.colour);
   meshes_->setChecked(options_.meshes);
 
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
-  QPushButton* start = buttons->addButton(tr("&Generate"), QDialogButtonBox::AcceptRole);
-  start->setDefault(true);
+  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+  QPushButton* start = buttons->button(QDialogButtonBox::Ok);
+  start->setText(tr("&Generate"));
+  QLabel* hint = hintLabel(tr("A new or empty folder, or one with a part of this set to go on with."));
+  hint->setWordWrap(false);
   auto* form = new QFormLayout(this);
   form->setSpacing(10);
   form->addRow(tr("Poses:"),
@@ -41,7 +43,7 @@ GenerateDialog::GenerateDialog(SimulateOptions options, QWidget* parent)
   form->addRow(tr("Folder:"), withBrowseButton(folder_, tr("The folder for the set"), [this] {
                  return QFileDialog::getExistingDirectory(this, tr("Choose a folder for the set"), folder_->text());
                }));
-  form->addRow(QString(), hintLabel(tr("A new or empty folder, or one with a part of this set to go on with.")));
+  form->addRow(QString(), hint);
   form->addRow(tr("&Format:"), format_);
   form->addRow(tr("Also:"), colour_);
   form->addRow(QString(), meshes_);

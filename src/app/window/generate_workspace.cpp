@@ -1,7 +1,9 @@
 #include "app/window/generate_workspace.h"
 
 #include <QBoxLayout>
+#include <QComboBox>
 #include <QFileDialog>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QMenu>
 #include <QPushButton>
@@ -76,6 +78,16 @@ GenerateWorkspace::~GenerateWorkspace() {
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
+bool GenerateWorkspace::event(QEvent* event) {
+  // Space plays the film, unless it is wanted to press a button or to open a list.
+  if (event->type() == QEvent::ShortcutOverride && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Space &&
+      (qobject_cast<QAbstractButton*>(focusWidget()) || qobject_cast<QComboBox*>(focusWidget()))) {
+    event->accept();
+    return true;
+  }
+  return Workspace::event(event);
+}
+
 QList<QAction*> GenerateWorkspace::addEditMenu() {
   QMenu* menu = addMenu(tr("&Edit"));
   QUndoStack* steps = &controller_.undoStack();
@@ -116,7 +128,7 @@ QList<QAction*> GenerateWorkspace::addGenerateMenu() {
   generate_->setIconText(tr("Generate…"));
   generate_->setIcon(symbolIcon(Symbol::Play));
   stop_ = addCommand(menu, "stopGenerating", tr("S&top generating"), {tr("Ctrl+.")},
-                     tr("Stop, keeping what is written"), [this] { generation_.stop(); });
+                     tr("Stop, keeping the people that are finished"), [this] { generation_.stop(); });
   open_ = addCommand(menu, "openSet", tr("&Open in Review"), {tr("Ctrl+Return")},
                      tr("Make a study of the set that was just written"),
                      [this] { emit openRequested(generation_.openableSet()); });
@@ -238,13 +250,13 @@ void GenerateWorkspace::refresh() {
 
 bool GenerateWorkspace::isAtRest() const {
   return !generation_.isRunning() && !controller_.isSimulating() &&
-         (!isVisible() || (player_->isAtRest() && gallery_->isUpToDate()));
+         (!isVisible() || (player_->tableauPane().isUpToDate() && gallery_->isUpToDate()));
 }
 
 bool GenerateWorkspace::mayClose() {
   return !generation_.isRunning() ||
          askToDiscard(this, tr("A set is being generated"),
-                      tr("What is written stays, and Generate can go on from there another time."), tr("Stop and quit"),
+                      tr("Finished people stay, and Generate can go on from there another time."), tr("Stop and quit"),
                       tr("Keep generating"));
 }
 

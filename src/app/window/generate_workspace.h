@@ -21,7 +21,7 @@ class GenerateWorkspace : public Workspace {
   /// Takes the user's SMPL folder and the accepted fits of `study`, which may be null, as they are now.
   void offerSources(const Study* study);
   [[nodiscard]] const GenerateController& controller() const { return controller_; }
-  /// Whether nothing is being simulated, played or written.
+  /// Whether nothing is being simulated, drawn or written.
   [[nodiscard]] bool isAtRest() const;
   [[nodiscard]] bool mayClose() override;
 
@@ -29,6 +29,9 @@ class GenerateWorkspace : public Workspace {
   /// The user wants this set in Review.
   void openRequested(const std::filesystem::path& set);
   void modelsRequested();
+
+ protected:
+  bool event(QEvent* event) override;
 
  private:
   [[nodiscard]] QList<QAction*> addEditMenu();

@@ -198,7 +198,6 @@ void MainWindow::showStartPage() {
 void MainWindow::showPage(Workspace* page) {
   tabs_->setWorkspace(reviewTab_, page);
   tabs_->showTab(reviewTab_);
-  statusBar()->clearMessage();
   refresh();
 }
 

@@ -71,7 +71,7 @@ void SetGeneration::start(SimulateOptions options) {
   openableSet_.clear();
   outcome_.clear();
   workspace_.jobBar().begin(tr("Generating…"), tr("Generated %L1 of %L2, about %3 left"),
-                            tr("Stop generating. What is written stays, and Generate goes on from there"));
+                            tr("Stop generating. Finished people stay, and Generate goes on from there"));
   emit changed();
 }
 
@@ -85,7 +85,7 @@ void SetGeneration::finish(const SimulateOptions& options, const SimulateSummary
                  .arg(options.count)
                  .arg(pathText(options.out));
   emit changed();
-  emit workspace_.notice(outcome_);
+  if (!workspace_.isVisible()) emit workspace_.notice(outcome_);
   if (summary.problems.empty()) return;
   QStringList problems;
   for (const std::string& problem : summary.problems) problems << QString::fromStdString(problem);

@@ -22,9 +22,8 @@ WorkspaceTabs::WorkspaceTabs(QMainWindow& window, QMenu* nextMenu)
   bar_->setExpanding(false);
   bar_->setUsesScrollButtons(false);
   bar_->setStyleSheet(
-      "QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 7px 12px; font-weight: 600;"
-      " color: palette(placeholder-text) }"
-      "QTabBar::tab:selected, QTabBar::tab:hover { color: palette(window-text) }"
+      "QTabBar::tab { border: none; border-bottom: 2px solid transparent; padding: 9px 12px 5px; font-weight: 600 }"
+      "QTabBar::tab:hover { border-bottom-color: palette(mid) }"
       "QTabBar::tab:selected { border-bottom-color: palette(highlight) }");
   top_->addWidget(bar_);
   auto* layout = new QVBoxLayout(this);
@@ -66,6 +65,7 @@ void WorkspaceTabs::showTab(int tab) {
   shown->toolBar().show();
   stack_->setCurrentWidget(shown);
   shown->setFocus();
+  window_.statusBar()->clearMessage();
 }
 
 bool WorkspaceTabs::mayClose() const {

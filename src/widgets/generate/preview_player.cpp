@@ -113,18 +113,24 @@ void PreviewPlayer::showPreview() {
 }
 
 void PreviewPlayer::showRecordings() {
+  const auto& preview = controller_.preview();
   Scene scene;
-  if (const auto& preview = controller_.preview()) {
+  if (preview) {
     scene.sample = {preview, &preview->pose.samples.front()};
     if (truth_) scene.figure = std::make_shared<Figure>(preview->pose.model, preview->pose.body);
   }
-  for (RecordingPane* pane : recordings_) pane->setScene(scene);
+  const auto [colour, depth, mat] = recordings_;
+  colour->setScene(scene);
+  depth->setScene(scene);
+  // The mat bends with a raised head end, so the body seen from above would not lie over its own pressure.
+  if (preview && preview->pose.headRaiseDeg > 0) scene.figure = nullptr;
+  mat->setScene(scene);
 }
 
 void PreviewPlayer::showFrame() {
   if (const auto& preview = controller_.preview()) {
-    tableau_->setTableau({preview, &preview->film.at(scrubber_->value())}, displayName(preview->pose.id),
-                         factsOf(preview->pose));
+    const QString title = tr("%L1 · %2").arg(preview->pose.index + 1).arg(displayName(preview->pose.id));
+    tableau_->setTableau({preview, &preview->film.at(scrubber_->value())}, title, factsOf(preview->pose));
   } else {
     tableau_->setTableau(nullptr, {}, {});
   }
@@ -167,7 +173,5 @@ void PreviewPlayer::showTruth(bool shown) {
   truth_ = shown;
   showRecordings();
 }
-
-bool PreviewPlayer::isAtRest() const { return !clock_.isActive() && tableau_->isUpToDate(); }
 
 }  // namespace repose

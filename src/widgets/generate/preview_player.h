@@ -29,8 +29,6 @@ class PreviewPlayer : public QWidget {
   void stepFilm(int frames);
   void showNextCover();
   void showTruth(bool shown);
-  /// Whether the film stands still and is drawn.
-  [[nodiscard]] bool isAtRest() const;
 
  private:
   [[nodiscard]] QLayout* makeControls();

@@ -267,7 +267,6 @@ void RecipeForm::showRow(const Row& row, const Range& value, bool changed) {
   for (NumberField* field : {row.low, row.high}) {
     if (field) field->setFont(font);
   }
-  row.label->setForegroundRole(changed ? QPalette::Link : QPalette::WindowText);
 }
 
 }  // namespace repose
