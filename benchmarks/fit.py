@@ -7,38 +7,18 @@ recordings are made in WORK once and kept. Run it on an idle machine.
 """
 import argparse
 import json
-import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-REPOSE = Path(__file__).resolve().parents[1] / "build/bin/repose"
+from process import REPOSE, Usage, run
+
 HELD_OUT = [str(number) for number in range(71, 81)]
 TIMED = HELD_OUT[:2]
 POSES_PER_SUBJECT = 45
-
-
-@dataclass
-class Usage:
-    seconds: float
-    peak_mb: float
-    output: str
-
-
-def run(*command: str | Path) -> Usage:
-    began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        output = process.stdout.read()
-        _, status, resources = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(map(str, command))}\n{output}")
-    return Usage(time.perf_counter() - began, resources.ru_maxrss / 1024, output.strip())
 
 
 @dataclass

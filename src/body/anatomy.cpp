@@ -21,7 +21,7 @@ int skinAlong(const Eigen::Matrix3Xf& vertices, const Eigen::Vector3f& from, con
 /// Models put the hip joints at different heights, so the pelvis's bones are placed from the crotch.
 float crotchHeight(const BodyModel& model, float statureM) {
   const auto inMiddle = (model.meanVertices.row(0).array() - model.meanJoints(0, Pelvis)).abs() < 0.005F * statureM;
-  const auto ofPelvis = model.skinWeights.row(Pelvis).array() > 0.2F;
+  const auto ofPelvis = model.skinWeights.row(Pelvis).array() > 0.5F;
   return (inMiddle && ofPelvis).select(model.meanVertices.row(1).array(), model.meanJoints(1, Pelvis)).minCoeff();
 }
 
@@ -49,13 +49,13 @@ std::vector<BonyLandmark> findBonyLandmarks(const BodyModel& model) {
   };
   const float crown = model.meanVertices.row(1).maxCoeff();
   add(Prominence::Occiput, Side::Middle, {at(Head).x(), crown - 0.055F * stature, at(Head).z()}, back, 0.04F);
-  add(Prominence::Sacrum, Side::Middle, inPelvis(0, 0.088F), back, 0.048F);
+  add(Prominence::Sacrum, Side::Middle, inPelvis(0, 0.08F), back, 0.048F);
   for (const Side side : {Side::Left, Side::Right}) {
     add(Prominence::Scapula, side, at(LeftShoulder) - (0.05F * left + 0.03F * up) * stature, back, 0.036F);
     add(Prominence::Shoulder, side, at(LeftShoulder) + 0.018F * stature * left, up, 0.042F);
     add(Prominence::Elbow, side, at(LeftElbow), back, 0.024F);
-    add(Prominence::IliacSpine, side, inPelvis(0.06F, 0.1F), -back, 0.018F);
-    add(Prominence::Trochanter, side, inPelvis(0.05F, 0.05F), left - 0.15F * back, 0.038F);
+    add(Prominence::IliacSpine, side, inPelvis(0.06F, 0.09F), -back, 0.018F);
+    add(Prominence::Trochanter, side, inPelvis(0.05F, 0.042F), left - 0.15F * back, 0.038F);
     add(Prominence::Knee, side, at(LeftKnee), left - 0.5F * back, 0.036F);
     add(Prominence::Malleolus, side, at(LeftAnkle), left, 0.02F);
     add(Prominence::Heel, side, at(LeftAnkle), back - 0.8F * up, 0.026F);

@@ -100,6 +100,7 @@ Contact pressInto(const SoftSurface& surface, const Eigen::Matrix3Xf& vertices, 
                   const Eigen::VectorXf& yieldMPerKpa, const ContactOptions& options) {
   constexpr float kOutOfReachM = -1000;
   constexpr int kStepsToBalance = 40;
+  constexpr int kMostTenths = 7;
   const int rows = static_cast<int>(surface.zM.rows());
   const int columns = static_cast<int>(surface.zM.cols());
   const Underside underside(vertices, faces, surface.grid, rows, columns);
@@ -115,7 +116,7 @@ Contact pressInto(const SoftSurface& surface, const Eigen::Matrix3Xf& vertices, 
   // Jacobi's sweeps with the momentum that is best for their slowest mode.
   const double slowest = 4 * coupling * cellYield.maxCoeff();
   const auto momentum = static_cast<float>(2 / (1 + std::sqrt(1 - slowest * slowest)));
-  const int sweeps = 1 + static_cast<int>(std::ceil(2 * std::log(options.tolerance) / std::log(momentum - 1)));
+  const int sweepsPerTenth = 2 + static_cast<int>(2 * std::log(0.1) / std::log(momentum - 1));
 
   Contact contact;
   contact.dentM = options.previous != nullptr ? options.previous->dentM : Image<float>::Zero(rows, columns);
@@ -123,20 +124,26 @@ Contact pressInto(const SoftSurface& surface, const Eigen::Matrix3Xf& vertices, 
   Image<float> draggedM(rows, columns);
   Image<float> overlapM(rows, columns);
   float dropM = 0;
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
+  for (int sweep = 0;; ++sweep) {
     sumNeighbours(contact.dentM, draggedM);
     draggedM *= coupling * cellYield;
-    const bool atEnd = sweep == 0 || sweep + 1 == sweeps;
+    const bool checking = sweep % (sweepsPerTenth / 2) == 0;
     if (balancing) {
       overlapM = reachM - draggedM;
       dropM = balance(overlapM, withFlesh, static_cast<float>(*options.loadN) / newtonsPerKpa, dropM,
-                      atEnd ? kStepsToBalance : 1);
+                      checking ? kStepsToBalance : 1);
     }
     const auto pressureKpa = (reachM - draggedM + dropM).max(0) * withFlesh;
-    earlierM += (atEnd ? 1 : momentum) * (draggedM + pressureKpa * cellYield - earlierM);
+    const auto sweptM = draggedM + pressureKpa * cellYield;
+    if (checking) {
+      contact.pressureKpa = pressureKpa;
+      const float unbalancedKpa = ((sweptM - contact.dentM).abs() / cellYield).sum();
+      if (!(unbalancedKpa > options.tolerance * contact.pressureKpa.sum()) || sweep > kMostTenths * sweepsPerTenth)
+        break;
+    }
+    earlierM += (sweep == 0 ? 1 : momentum) * (sweptM - earlierM);
     contact.dentM.swap(earlierM);
   }
-  contact.pressureKpa = (reachM - draggedM + dropM).max(0) * withFlesh;
   const Eigen::ArrayXf sumsKpa = underside.ontoVertices(contact.pressureKpa);
   contact.vertexForcesN = sumsKpa * newtonsPerKpa;
   contact.vertexPressureKpa = sumsKpa / underside.ontoVertices(Image<float>::Ones(rows, columns)).array().max(1e-6F);

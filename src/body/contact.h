@@ -69,8 +69,8 @@ struct ContactOptions {
   std::optional<double> loadN{};
   /// A contact of nearly the same body with the same surface, to start from.
   const Contact* previous = nullptr;
-  /// The share of the starting error that may remain.
-  double tolerance = 1e-3;
+  /// The share of the load that the cells together may leave unbalanced.
+  double tolerance = 4e-3;
 };
 
 /// Presses a mesh into a surface. `yieldMPerKpa` is how far the flesh at each vertex gives way.

@@ -62,7 +62,8 @@ Arrangement::Arrangement(const SimulationSettings& settings, Random random) {
   const SimulationSettings::Bed& bed = settings.bed;
   raiseDeg = sometimes(posture == Posture::Supine, bed.raisedShare, bed.raiseDeg);
   wedgeDeg = sometimes(posture == Posture::Left || posture == Posture::Right, bed.wedgeShare, bed.wedgeDeg);
-  pillowM = sometimes(true, bed.pillowShare, bed.pillowMm) / (posture == Posture::Prone ? 2000 : 1000);
+  // A thick pillow would wrench a neck that is face down, and push a head that is nearly upright onto the chest.
+  pillowM = sometimes(true, bed.pillowShare, bed.pillowMm) / (posture == Posture::Prone || raiseDeg > 40 ? 2000 : 1000);
   kneePillowM = sometimes(posture == Posture::Supine, bed.kneePillowShare, bed.pillowMm) / 1000;
 }
 

@@ -15,7 +15,7 @@ using namespace joint;
 
 /// Of a relaxed adult, in N·m for a radian, in the order of the joints. A limb's own weight overcomes them.
 constexpr std::array<double, kJointCount> kStiffness = {40, 22, 22, 40, 5, 5, 40,  3,   3, 40, 0, 0,
-                                                        5,  45, 45, 4,  3, 3, 1.5, 1.5, 1, 1,  0, 0};
+                                                        9,  45, 45, 8,  3, 3, 1.5, 1.5, 1, 1,  0, 0};
 constexpr double kLimitStiffening = 10;
 constexpr double kDampingS = 0.06;
 /// Only the pose at rest matters. It is reached soonest if each joint gathers speed freely and is braked hard once it
