@@ -8,6 +8,7 @@
 #include "formats/npz.h"
 #include "jobs/export_job.h"
 #include "jobs/info_job.h"
+#include "jobs/simulate/person_writer.h"
 #include "jobs/simulate_job.h"
 #include "simulation/settings_file.h"
 #include "support/demo_dataset.h"
@@ -215,6 +216,26 @@ class SimulateTest : public QObject {
     EXPECT_ERROR("it is a file", runSimulate(with([](auto& options) { options.out /= "settings.toml"; })));
     QVERIFY(contentsOf(first.out) == before);
     QVERIFY(readSettings(first.out / "settings.toml") == first.settings);
+  }
+
+  void aPoseThatFailsIsReportedAndTheRestGoOn() {
+    SimulateOptions options = small("failing", 2);
+    options.settings.people.heightCm = {203, 208};
+    options.settings.people.massKg = {25, 30};
+    const SimulateSummary summary = runSimulate(options);
+    QVERIFY(summary.written == 0 && !summary.cancelled && summary.problems.size() == 2);
+    QVERIFY(summary.problems.back().starts_with("Subject 1, pose 2: "));
+    QVERIFY(fs::is_empty(options.out));
+
+    options = small("gap", 2);
+    const SimulatedPose second = Simulator(options.settings, {}, options.seed).simulate(1);
+    PersonWriter writer(options.out, options, 1);
+    writer.add(second);
+    writer.finish();
+    const NamedArrays truth = readNpz(options.out / "truth/p001.npz", {"numbers", "transl"});
+    QCOMPARE(truth.at("numbers").values<int>(), std::vector{2});
+    const Image<double> translations = truth.at("transl").matrix<double>();
+    QVERIFY(translations.row(0).isNaN().all() && translations.row(1).matrix().transpose() == second.pose.translation);
   }
 
   void onlyAcceptedFitsAreExamples() {

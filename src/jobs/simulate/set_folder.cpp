@@ -25,6 +25,7 @@ using Models = std::span<const std::shared_ptr<const BodyModel>>;
 
 constexpr std::string_view kRecordFile = "simulated.json";
 constexpr std::string_view kSettingsFile = "settings.toml";
+constexpr std::string_view kBodiesFolder = "bodies";
 
 std::string describe(std::span<const Pose> examples) {
   if (examples.empty()) return "built in";
@@ -107,6 +108,7 @@ SetFolder::SetFolder(const SimulateOptions& options, Models models) : folder_(op
   // The record comes before all else, so a shard that starts at the same moment is never taken for other things.
   if (listFolder(folder_).empty()) {
     writeFileAtomically(folder_ / kRecordFile, record.dump(2) + '\n');
+    isOwn_ = options.shard.count == 1;
   } else if (!exists(folder_ / kRecordFile)) {
     throw FileError(folder_, "it holds other things; choose a new or empty folder");
   }
@@ -115,13 +117,22 @@ SetFolder::SetFolder(const SimulateOptions& options, Models models) : folder_(op
   parallelFor(models.size(), [&](std::size_t index) {
     const BodyModel& model = *models[index];
     if (model.family != ModelFamily::BuiltIn) return;
-    writeUnlessPresent(folder_ / std::format("bodies/{}.npz", builtInName(whichBuiltIn(model))),
+    writeUnlessPresent(folder_ / kBodiesFolder / std::format("{}.npz", builtInName(whichBuiltIn(model))),
                        [&] { return builtInBodyFile(model); });
   });
   lock(options.shard.count == 1);
 }
 
-SetFolder::~SetFolder() { close(descriptor_); }
+SetFolder::~SetFolder() {
+  const auto cameFirst = [](const fs::path& entry) {
+    return std::ranges::contains(std::array{kRecordFile, kSettingsFile, kBodiesFolder}, entry.filename().native());
+  };
+  if (const auto entries = listFolder(folder_); isOwn_ && std::ranges::all_of(entries, cameFirst)) {
+    std::error_code ignored;
+    for (const fs::path& entry : entries) remove_all(entry, ignored);
+  }
+  close(descriptor_);
+}
 
 void SetFolder::lock(bool alone) {
   descriptor_ = open(folder_.c_str(), O_RDONLY | O_CLOEXEC);

@@ -23,6 +23,7 @@ class SetFolder {
   SetFolder(const SimulateOptions& options, std::span<const std::shared_ptr<const BodyModel>> models);
   SetFolder(const SetFolder&) = delete;
   SetFolder& operator=(const SetFolder&) = delete;
+  /// Takes back a set that it began and that got no people, so that the folder is free for other settings.
   ~SetFolder();
 
   /// Their numbers; none if the person's file is missing or damaged.
@@ -39,6 +40,7 @@ class SetFolder {
   std::filesystem::path folder_;
   SetFormat format_;
   int descriptor_ = -1;
+  bool isOwn_ = false;  ///< The folder was empty, and no other shard shares it.
 };
 
 struct SetSurvey {
