@@ -3,10 +3,14 @@
 #include <Eigen/Cholesky>
 #include <array>
 #include <cmath>
+#include <numbers>
+#include <vector>
 
 namespace repose::fitting {
 
-BedPlane findBedPlane(const Eigen::Matrix3Xf& points, float nominalZ) {
+namespace {
+
+BedPlane findLevelPart(const Eigen::Matrix3Xf& points, float nominalZ) {
   constexpr int kBins = 41;
   constexpr float kBinM = 0.01F;
   constexpr int kLeastPoints = 30;
@@ -38,6 +42,49 @@ BedPlane findBedPlane(const Eigen::Matrix3Xf& points, float nominalZ) {
     plane.coefficients += hessian.llt().solve(gradient);
   }
   return plane;
+}
+
+/// The slope that most of the raised points lie on. A pillow or a chest is too small for one, and has level bed beside
+/// it.
+BedPlane withRaisedEnd(const BedPlane& level, const Eigen::Matrix3Xf& points, float spacingM) {
+  constexpr float kLeastAreaM2 = 0.2F;
+  constexpr float kBandM = 0.015F;
+  constexpr float kClearlyRaisedM = 0.04F;
+  std::vector<Eigen::Vector2f> raised;  // Their y and height.
+  std::vector<float> levelYs;
+  for (const auto& point : points.colwise()) {
+    const float heightM = level.zAt(point.x(), point.y()) - point.z();
+    if (heightM > kClearlyRaisedM) raised.emplace_back(point.y(), heightM);
+    if (std::abs(heightM) < kBandM) levelYs.push_back(point.y());
+  }
+  BedPlane best = level;
+  int most = static_cast<int>(kLeastAreaM2 / (spacingM * spacingM));
+  for (int degrees = 10; degrees <= 72; ++degrees) {
+    const float angle = degrees * std::numbers::pi_v<float> / 180;
+    const Eigen::Vector2f normal(std::sin(angle), std::cos(angle));
+    std::array<int, 400> counts{};
+    const auto distanceOf = [&](std::size_t bin) { return (bin - counts.size() / 2.0F) * kBandM; };
+    for (const Eigen::Vector2f& point : raised) {
+      const float bin = (normal.dot(point) - distanceOf(0)) / kBandM;
+      if (bin >= 0 && bin < counts.size()) ++counts[static_cast<int>(bin)];
+    }
+    for (std::size_t bin = 1; bin < counts.size(); ++bin) {
+      const int count = counts[bin - 1] + counts[bin];
+      if (count <= most) continue;
+      const float hingeY = distanceOf(bin) / normal.x();
+      if (4 * std::ranges::count_if(levelYs, [&](float y) { return y < hingeY - 0.2F; }) > count) continue;
+      most = count;
+      best.hingeY = hingeY;
+      best.raisedSlope = normal.x() / normal.y();
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+BedPlane findBedPlane(const Eigen::Matrix3Xf& points, float spacingM, float nominalZ) {
+  return withRaisedEnd(findLevelPart(points, nominalZ), points, spacingM);
 }
 
 }  // namespace repose::fitting

@@ -48,7 +48,7 @@ void Scene::use(const Setup& newSetup) {
 
 void Scene::scaleMat(double factor) {
   sinkPerPressure_ *= factor;
-  mat = SurfaceView::ofMat(*matFrame_, pressure_ * sinkPerPressure_, bed, setup.matShiftM.cast<float>());
+  mat = SurfaceView::ofMat(*matFrame_, pressure_ * sinkPerPressure_, bed, setup.matShiftM.cast<float>(), camera);
 }
 
 int Scene::markCount() const {

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "body/sitting.h"
+
 namespace repose::fitting {
 namespace {
 
@@ -73,7 +75,7 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
     if (limb == Limb::Trunk)
       below = std::max<double>(below, body.position(kFirstBallAnchor + ball).z() + person.ballRadii[ball]);
   }
-  const double pelvisZ = scene.bed.zAt(0, 0) + kSinkM - below;
+  const double pelvisZ = scene.bed.coefficients.z() + kSinkM - below;
 
   std::vector<Match> matches;
   for (int m = 0; m < kMarkCount; ++m) {
@@ -100,9 +102,12 @@ std::vector<Start> typicalStarts(const Scene& scene, const ShapedRig& person, st
   std::vector<Start> starts;
   for (const PosePrior::Component& component : PosePrior::resting().components) {
     if (posture && component.posture != *posture) continue;
+    Pose typical = toPose(component.mean, Eigen::Vector3d::Zero());
+    sitUp(typical, std::atan(scene.bed.raisedSlope));
+    const Parameters pose = toParameters(typical, Eigen::Vector3d::Zero());
     for (const MarkSides sides :
          {MarkSides::AsGiven, MarkSides::LegsExchanged, MarkSides::ArmsExchanged, MarkSides::Exchanged}) {
-      starts.push_back(placeOnPerson(scene, person, component.mean, sides));
+      starts.push_back(placeOnPerson(scene, person, pose, sides));
       if (sides != MarkSides::AsGiven) starts.back().cost += kExchangedCost;
       if (component.posture == Posture::Prone) starts.back().cost += kProneCost;
     }

@@ -84,6 +84,7 @@ void SurfaceView::place(const Eigen::Matrix3d& pixelFromPlane) {
 SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
                                   BedPlane& bed) {
   constexpr float kLeastHeightM = 0.012F;
+  constexpr float kBedSpacingM = 0.04F;
   constexpr float kGreatestHeightM = 1.0F;
   const DepthFrame& frame = *sample.depth;
   const Eigen::AlignedBox2i box = searchBox(sample, marks);
@@ -94,38 +95,42 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   for (const ErasedDisc& disc : erased) erase(view.depth_, disc.centre - box.min().cast<double>(), disc.radius);
 
   view.isSkin_ = liesOnSurface(view.depth_);
-  const std::vector<Eigen::Vector4f> all = view.skinPoints(view.strideFor(0.04F));
+  const std::vector<Eigen::Vector4f> all = view.skinPoints(view.strideFor(kBedSpacingM));
   bed = findBedPlane(Eigen::Matrix4Xf::Map(reinterpret_cast<const float*>(all.data()), 4, std::ssize(all)).topRows<3>(),
-                     static_cast<float>(sample.nominalBedZ));
+                     kBedSpacingM, static_cast<float>(sample.nominalBedZ));
 
   const Image<float> heightM = view.heightsAbove(bed);
   view.isSkin_ = view.isSkin_ && heightM > kLeastHeightM && heightM < kGreatestHeightM;
-  std::array<std::optional<Eigen::Vector2f>, kMarkCount> markPixels;
+  MarkPixels markPixels;
   for (int m = 0; m < kMarkCount; ++m) {
     if (marks[m]) markPixels[m] = view.project(Eigen::Vector4f(marks[m]->ray.x(), marks[m]->ray.y(), 1, 1));
   }
-  view.isSkin_ = view.isSkin_ && !findClutter(heightM, view.isSkin_, view.pitchM_, markPixels);
+  view.isClutter_ = findClutter(heightM, view.isSkin_, view.pitchM_, markPixels);
+  view.isSkin_ = view.isSkin_ && !view.isClutter_;
   return view;
 }
 
 Image<float> SurfaceView::heightsAbove(const BedPlane& bed) const {
-  // The tilt changes too little along a row for the homography's bend to matter.
-  const auto tilt = [&](int column, int row) {
-    return 1 - bed.coefficients.head<2>().dot(unproject({column, row}, 1).head<2>());
-  };
   const int columns = static_cast<int>(depth_.cols());
   const Eigen::Array<float, 1, Eigen::Dynamic> along = Eigen::ArrayXf::LinSpaced(columns, 0, 1);
   Image<float> heights(depth_.rows(), columns);
   for (int row = 0; row < depth_.rows(); ++row) {
-    heights.row(row) =
-        bed.coefficients.z() - depth_.row(row) * (tilt(0, row) + (tilt(columns - 1, row) - tilt(0, row)) * along);
+    // The rays change too little along a row for the homography's bend to matter.
+    const Eigen::Vector4f first = unproject({0, row}, 1);
+    const Eigen::Vector4f change = unproject({columns - 1, row}, 1) - first;
+    const auto z = depth_.row(row);
+    const auto x = z * (first.x() + change.x() * along);
+    const auto y = z * (first.y() + change.y() * along);
+    heights.row(row) = bed.coefficients.x() * x + bed.coefficients.y() * y + bed.coefficients.z() - z -
+                       bed.raisedSlope * (bed.hingeY - y).max(0);
   }
   return heights;
 }
 
 SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,
-                               const Eigen::Vector3f& shiftM) {
+                               const Eigen::Vector3f& shiftM, const std::optional<SurfaceView>& camera) {
   constexpr float kLeastSinkM = 0.006F;
+  constexpr float kBendM = 0.1F;
   SurfaceView view(frame.projection, SeenFrom::Below, 0);
   view.place(frame.projection.matrix() *
              Eigen::Affine2d(Eigen::Translation2d(-shiftM.head<2>().cast<double>())).matrix());
@@ -139,11 +144,27 @@ SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM,
     view.depth_.row(row) -= Eigen::ArrayXf::LinSpaced(columns, bedZ(0, row), bedZ(columns - 1, row)).transpose();
   }
   view.isSkin_ = sinkM > kLeastSinkM;
+  for (int row = 0; row < sinkM.rows(); ++row) {
+    // A mat that goes up a raised head end is not where its projection says.
+    if (bed.raisedSlope > 0 && view.unproject({columns / 2, row}, 0).y() < bed.hingeY + kBendM) {
+      view.depth_.row(row) = kUnknown;
+      view.isSkin_.row(row) = false;
+    }
+    for (int column = 0; camera && column < columns; ++column) {
+      bool& isSkin = view.isSkin_(row, column);
+      isSkin = isSkin && !camera->seesClutterOver(view.unproject({column, row}, -view.depth_(row, column)));
+    }
+  }
   if (frame.saturation) {
     view.isSkin_ = view.isSkin_ && frame.values < *frame.saturation;
     view.depth_ = (frame.values < *frame.saturation).select(view.depth_, kUnknown);
   }
   return view;
+}
+
+bool SurfaceView::seesClutterOver(const Eigen::Vector4f& position) const {
+  const Eigen::Vector2f pixel = project(position);
+  return contains(pixel) && isClutter_(static_cast<int>(pixel.y()), static_cast<int>(pixel.x()));
 }
 
 int SurfaceView::strideFor(float spacingM) const {

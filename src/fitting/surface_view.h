@@ -17,8 +17,9 @@ class SurfaceView {
   /// Looks for the person around `marks`, or else around the mat.
   static SurfaceView ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
                               BedPlane& bed);
+  /// What presses the mat where `camera` sees a pillow or a wedge is not taken for skin.
   static SurfaceView ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,
-                           const Eigen::Vector3f& shiftM);
+                           const Eigen::Vector3f& shiftM, const std::optional<SurfaceView>& camera);
 
   /// The pixels' distance from each other on the bed.
   [[nodiscard]] float pitchM() const { return pitchM_; }
@@ -58,6 +59,7 @@ class SurfaceView {
   [[nodiscard]] std::optional<Eigen::Vector4f> searchWayOut(const Eigen::Vector4f& position,
                                                             const Eigen::Vector2i& index, float toleranceM) const;
   [[nodiscard]] Image<float> heightsAbove(const BedPlane& bed) const;
+  [[nodiscard]] bool seesClutterOver(const Eigen::Vector4f& position) const;
   void place(const Eigen::Matrix3d& pixelFromPlane);
 
   SeenFrom side_;
@@ -67,6 +69,7 @@ class SurfaceView {
   Eigen::Matrix3f planeFromPixel_;
   Image<float> depth_;  ///< z × away_, so that less is nearer the viewer. NaN where it is unknown.
   Image<bool> isSkin_;
+  Image<bool> isClutter_;  ///< For a camera.
 };
 
 }  // namespace repose::fitting

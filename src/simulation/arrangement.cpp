@@ -4,25 +4,14 @@
 #include <algorithm>
 #include <numbers>
 
+#include "body/sitting.h"
+
 namespace repose {
 namespace {
 
 using namespace joint;
 
 constexpr double kRadiansPerDegree = std::numbers::pi / 180;
-
-/// Turns a joint about an axis of its parent, or the pelvis about one of the world.
-void turn(Pose& pose, int j, const Eigen::Vector3d& axisAngle) {
-  pose.rotations.col(j) =
-      axisAngleFromRotation(rotationFromAxisAngle(axisAngle) * rotationFromAxisAngle(pose.rotations.col(j)));
-}
-
-/// Lifts the trunk, and leaves the legs where they are.
-void sitUp(Pose& pose, double angle) {
-  turn(pose, Pelvis, {0.7 * angle, 0, 0});
-  for (const int j : {LeftHip, RightHip}) turn(pose, j, {-0.7 * angle, 0, 0});
-  turn(pose, Spine1, {0.3 * angle, 0, 0});
-}
 
 /// Pushes a wedge under the back until it bears on it.
 void addWedgeBehind(const PhysicalBody& person, const PosedBody& body, const Arrangement& arrangement, Random& random,
@@ -107,7 +96,7 @@ bool Arrangement::describes(const Pose& pose) const {
 std::optional<Pose> putToBed(const PhysicalBody& person, Pose pose, const Arrangement& arrangement,
                              const SimulationSettings::Poses& settings, Random& random, Bed& bed) {
   constexpr double kOverhangM = 0.01;
-  turn(pose, Pelvis, {0, 0, random.around(settings.turnDeg.low * kRadiansPerDegree)});
+  turnJoint(pose, Pelvis, {0, 0, random.around(settings.turnDeg.low * kRadiansPerDegree)});
   PosedBody body = person.model.posed(person.betas, pose);
   const Eigen::Vector3d low = body.vertices.rowwise().minCoeff().cast<double>();
   const Eigen::Vector3d high = body.vertices.rowwise().maxCoeff().cast<double>();
