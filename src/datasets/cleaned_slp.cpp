@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "datasets/body_pressure.h"
 #include "datasets/frames.h"
@@ -24,7 +26,7 @@ Projection depthProjection(const Eigen::Matrix3d& matFromRay) {
 /// The authors keep SLP beside the cleaned arrays. Its small files are enough.
 std::optional<fs::path> labBeside(const fs::path& folder) {
   for (const char* above : {"SLP", "SLP/SLP", "SLP2022/SLP", "."}) {
-    const fs::path lab = (folder.parent_path() / above / slp::kDanaLab).lexically_normal();
+    fs::path lab = (folder.parent_path() / above / slp::kDanaLab).lexically_normal();
     if (std::error_code ignored; is_directory(lab, ignored)) return lab;
   }
   return std::nullopt;

@@ -44,9 +44,9 @@ MappedFile::MappedFile(const fs::path& file) : size_(sizeOf(file)) {
   if (start_ == MAP_FAILED) unreadable(file);
 }
 
-void MappedFile::releaseBefore(const char* place) {
+void MappedFile::releaseBefore(std::string_view part) {
   constexpr std::size_t kStep = 16 << 20;
-  for (; released_ + kStep <= static_cast<std::size_t>(place - bytes().data()); released_ += kStep) {
+  for (; released_ + kStep <= static_cast<std::size_t>(part.data() - bytes().data()); released_ += kStep) {
     madvise(static_cast<char*>(start_) + released_, kStep, MADV_DONTNEED);
   }
 }

@@ -20,7 +20,7 @@ class MappedFile {
 
   [[nodiscard]] std::string_view bytes() const { return {static_cast<const char*>(start_), size_}; }
   /// Lets a reader that only goes forward give memory back as it goes. The bytes stay valid.
-  void releaseBefore(const char* place);
+  void releaseBefore(std::string_view part);
 
  private:
   void* start_ = nullptr;

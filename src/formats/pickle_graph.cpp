@@ -69,7 +69,7 @@ class Machine {
       : rest_(stream), skips_(skips), objects_(objects) {}
 
   const PickleObject* run() {
-    for (std::uint8_t code = 0; (code = take(1).front()) != '.';) {
+    for (std::uint8_t code = 0; (code = takeCode()) != '.';) {
       if (!pushNumber(code) && !pushString(code) && !fillContainer(code) && !recordCall(code) && !keepBooks(code)) {
         damaged();
       }
@@ -86,6 +86,10 @@ class Machine {
     const std::string_view taken = rest_.substr(0, count);
     rest_.remove_prefix(count);
     return taken;
+  }
+  std::uint8_t takeCode() {
+    fromInstruction_ = rest_;
+    return take(1).front();
   }
   std::string_view line() {
     std::string_view text = take(rest_.find('\n'));
@@ -144,21 +148,15 @@ class Machine {
       push(Kind::Integer).integer = static_cast<std::int64_t>(unsignedOf(width) << spare) >> spare;
     }
   }
-  /// `stored` was the last to be taken, by the instruction whose arguments began at `arguments`.
-  void pushStored(Kind kind, const char* arguments, std::string_view stored, std::string (*decode)(std::string_view)) {
+  void pushStored(Kind kind, std::string_view stored, std::string (*decode)(std::string_view)) {
     if (skips_ && skips_(stored)) {
-      push(kind).skipped = {arguments - 1, rest_.data()};
+      push(kind).skipped = fromInstruction_.substr(0, fromInstruction_.size() - rest_.size());
     } else {
       push(kind).bytes = decode(stored);
     }
   }
   void pushCounted(Kind kind, std::size_t width) {
-    const char* arguments = rest_.data();
-    pushStored(kind, arguments, take(unsignedOf(width)), [](std::string_view stored) { return std::string(stored); });
-  }
-  void pushLine(Kind kind, std::string (*decode)(std::string_view)) {
-    const std::string_view stored = line();
-    pushStored(kind, stored.data(), stored, decode);
+    pushStored(kind, take(unsignedOf(width)), [](std::string_view stored) { return std::string(stored); });
   }
   void pushGlobal(std::string_view module, std::string_view name) {
     push(Kind::Global).bytes = std::format("{:.100} {:.100}", module, name);
@@ -200,11 +198,11 @@ class Machine {
   }
   bool pushString(std::uint8_t code) {
     switch (code) {
-      case 'S': pushLine(Kind::Bytes, unquoted); break;                           // STRING
+      case 'S': pushStored(Kind::Bytes, line(), unquoted); break;                 // STRING
       case 'U': case 'C': pushCounted(Kind::Bytes, 1); break;                     // SHORT_BINSTRING, SHORT_BINBYTES
       case 'T': case 'B': pushCounted(Kind::Bytes, 4); break;                     // BINSTRING, BINBYTES
       case 0x8e: case 0x96: pushCounted(Kind::Bytes, 8); break;                   // BINBYTES8, BYTEARRAY8
-      case 'V': pushLine(Kind::Text, fromRawUnicodeEscape); break;                // UNICODE
+      case 'V': pushStored(Kind::Text, line(), fromRawUnicodeEscape); break;      // UNICODE
       case 0x8c: pushCounted(Kind::Text, 1); break;                               // SHORT_BINUNICODE
       case 'X': pushCounted(Kind::Text, 4); break;                                // BINUNICODE
       case 0x8d: pushCounted(Kind::Text, 8); break;                               // BINUNICODE8
@@ -277,6 +275,7 @@ class Machine {
   // clang-format on
 
   std::string_view rest_;
+  std::string_view fromInstruction_;  ///< The rest as it was before the instruction at hand.
   const PickleGraph::Skips& skips_;
   std::deque<PickleObject>& objects_;
   std::vector<PickleObject*> stack_;

@@ -40,8 +40,8 @@ bool isMadeBy(const PickleObject& object, std::string_view package, std::string_
 }
 
 /// Below protocol 3, Python 3 writes bytes as a call that encodes a text in Latin-1.
-const PickleObject& stringIn(const PickleObject& bytes) {
-  return isMadeBy(bytes, "_codecs", "encode") ? item(bytes.arguments, 0) : bytes;
+const PickleObject* stringIn(const PickleObject& bytes) {
+  return isMadeBy(bytes, "_codecs", "encode") ? &item(bytes.arguments, 0) : &bytes;
 }
 
 std::string dtypeCode(const PickleObject& dtype) {
@@ -175,7 +175,7 @@ const PickleObject* lookUp(const PickleObject& object, std::string_view key) {
 std::string rawBytes(const PickleObject& object) {
   if (object.kind == Kind::Bytes) return object.bytes;
   if (object.kind == Kind::Call && makerOf(object).ends_with(" bytes")) return {};
-  const PickleObject& text = stringIn(object);
+  const PickleObject& text = *stringIn(object);
   if (text.kind != Kind::Text) malformed();
   std::string bytes;
   for (std::string_view rest = text.bytes; !rest.empty();) bytes += static_cast<char>(takeUtf8(rest));
@@ -191,7 +191,7 @@ std::optional<PickledArray> numpyArray(const PickleObject& object) {
   const bool fromBuffer = isMadeBy(object, "numpy", "_frombuffer");
   if (!fromBuffer && !isMadeBy(object, "numpy", "_reconstruct")) return std::nullopt;
   const PickleObject* parts = fromBuffer ? object.arguments : object.state;
-  PickledArray array{{}, &stringIn(item(parts, fromBuffer ? 0 : 4))};
+  PickledArray array{{}, stringIn(item(parts, fromBuffer ? 0 : 4))};
   array.layout.code = dtypeCode(item(parts, fromBuffer ? 1 : 2));
   array.layout.shape = shapeOf(item(parts, fromBuffer ? 2 : 1));
   const PickleObject& order = item(parts, 3);

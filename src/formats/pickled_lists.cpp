@@ -16,7 +16,7 @@ PickledLists::PickledLists(const std::filesystem::path& file, const ArrayNames& 
     MappedFile mapped(file);
     if (mapped.bytes().empty()) throw Error("it is empty");
     const PickleGraph graph(mapped.bytes(), [&](std::string_view stored) {
-      mapped.releaseBefore(stored.data());
+      mapped.releaseBefore(stored);
       return stored.size() > kLongestKept;
     });
     for (const std::string& name : names) {

@@ -2,8 +2,10 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "formats/files.h"
 

@@ -1,5 +1,6 @@
 #include "datasets/body_pressure.h"
 
+#include <Eigen/Geometry>
 #include <QTest>
 
 #include "body/body_library.h"
