@@ -22,6 +22,14 @@ PosePrior::Component makeComponent(double share, const Eigen::VectorXd& mean, co
     component.mean[judged[i]] = mean[judged[i] - kPitch];
     for (int j = 0; j < scale.cols(); ++j) scale(i, j) = learnedScale(judged[i] - kPitch, judged[j] - kPitch);
   }
+  // The fits that the prior was learned from had no marks beyond wrists and ankles, so they kept both too still.
+  constexpr double kEndSpread = 0.15;
+  for (int i = 0; i < scale.rows(); ++i) {
+    const int j = judged[i] / 3 - 1;
+    const bool isEnd =
+        j == joint::LeftAnkle || j == joint::RightAnkle || j == joint::LeftWrist || j == joint::RightWrist;
+    if (isEnd) scale(i, i) += kEndSpread * kEndSpread;
+  }
   const Eigen::LLT<Eigen::MatrixXd> factor(scale);
   factor.solveInPlace(precision);
   component.precision(judged, judged) = precision;

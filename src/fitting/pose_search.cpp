@@ -84,13 +84,13 @@ std::vector<Candidate> PoseSearch::placingsOf(Limb limb, const Parameters& pose,
   solveEach(*coarse, candidates, 4);
   keepBest(*this, candidates, breadth.second, kLimbMarginPerKept * breadth.second);
   candidates.push_back({pose});
-  if (limb == Limb::LeftArm || limb == Limb::RightArm) {
-    // A hand is too small for the coarse problem to choose between its ways of bending.
-    for (const double bend : {-0.6, 0.6}) {
-      Parameters bent = pose;
-      bent.segment<3>(firstParameterOf(Scope::of(limb).joints.back())) << 0, 0, bend;
-      candidates.push_back({bent});
-    }
+  // A hand or a foot is too small for the coarse problem to choose between its ways of bending.
+  const bool isArm = limb == Limb::LeftArm || limb == Limb::RightArm;
+  for (const double way : {-1, 1}) {
+    Parameters bent = pose;
+    bent.segment<3>(firstParameterOf(Scope::of(limb).joints.back())) =
+        isArm ? Eigen::Vector3d(0, 0, 0.7 * way) : Eigen::Vector3d(0.3 + 0.6 * way, 0, 0);
+    candidates.push_back({bent});
   }
   solveEach(*limbProblem(scene_, person_, kMedium, limb, pose), candidates, 8);
   std::ranges::stable_sort(candidates, {}, &Candidate::cost);

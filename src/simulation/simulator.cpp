@@ -22,12 +22,15 @@ enum Draw : int { OfPeople, OfPoses, OfShape, OfBuild, OfBed, OfMat, OfOutfit, O
 
 PhysicalBody drawBody(const BodyModel& model, const SimulationSettings::People& settings, Random random) {
   constexpr int kMostTries = 3000;
+  // Beyond these a linear shape space gives bodies that no living adult has.
+  constexpr Range kMassIndex{15.5, 60};
   for (int tries = 0; tries < kMostTries; ++tries) {
     // Few people are unusual in every way at once.
     const double reach = settings.shapeReach.low * random.within({0.25, 1});
     Betas betas = Betas::NullaryExpr(model.betaCount(), [&] { return random.around(reach); });
     const auto [heightM, massKg] = measureBody(model, betas);
     if (!settings.heightCm.holds(100 * heightM) || !settings.massKg.holds(massKg)) continue;
+    if (!kMassIndex.holds(massKg / (heightM * heightM))) continue;
     const double fleshKpa = random.within(settings.fleshKpa);
     return {model, std::move(betas), massKg, fleshKpa, random.within(settings.muscleTone)};
   }
