@@ -3,7 +3,7 @@
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp support/*.h)
 add_library(repose_test_support STATIC ${support_sources})
 target_include_directories(repose_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(repose_test_support PUBLIC repose_datasets Qt6::Test Qt6::Widgets)
+target_link_libraries(repose_test_support PUBLIC repose_simulation Qt6::Test Qt6::Widgets)
 target_compile_definitions(repose_test_support PRIVATE REPOSE_PROGRAM="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/repose"
   REPOSE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 repose_use_qt(repose_test_support)

@@ -5,13 +5,13 @@
 #include <variant>
 
 #include "app/window/run_window.h"
-#include "datasets/demo.h"
 #include "jobs/export_job.h"
 #include "jobs/fit_job.h"
 #include "jobs/import_job.h"
 #include "jobs/merge_job.h"
 #include "jobs/render_job.h"
 #include "jobs/simulate_job.h"
+#include "simulation/demo.h"
 
 // Each command runs its job, prints a summary on stdout and problems on stderr, and throws Error if it cannot go on.
 namespace repose {

@@ -59,7 +59,8 @@ struct Laying {
 
 Laying drawLaying(const Underlay& underlay, const Skyline& skyline, bool partway, Random& random) {
   const auto arcOf = [&](int a, int b) { return skyline.arcAt((underlay.joints(1, a) + underlay.joints(1, b)) / 2); };
-  const double neck = arcOf(joint::Neck, joint::Neck);
+  // A head that is bowed forward is not covered.
+  const double neck = std::max(arcOf(joint::Neck, joint::Neck), skyline.arcAt(underlay.joints(1, joint::Head) + 0.07));
   const double hem = partway
                          ? random.within({neck + 0.2, std::max(neck + 0.3, arcOf(joint::LeftKnee, joint::RightKnee))})
                          : neck + random.within({-0.01, 0.1});

@@ -87,7 +87,7 @@ std::vector<Sample> Cameras::record(const BodyModel& model, const PosedBody& bod
                                     const PaintedMesh& bedding, std::span<const CoverMesh> covers, float floorZ,
                                     Modalities modalities, Random random) const {
   const Eigen::Vector3f offset = bedInWorld_.cast<float>();
-  const PaintedMesh room = furnishRoom(footprint(bedding), floorZ, room_);
+  const PaintedMesh room = furnishRoom(footprint(bedding).merged(footprint(person)), floorZ, room_);
   const auto draw = [&](DepthBuffer& scene, const PaintedMesh& mesh, const auto& paint) {
     scene.draw(mesh.vertices.colwise() + offset, mesh.faces, std::invoke(paint, mesh));
   };

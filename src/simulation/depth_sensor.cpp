@@ -15,7 +15,7 @@ constexpr float kEdgeSlope = 7;
 // How many times likelier a hole is in these places.
 constexpr float kHolesAtEdges = 70;
 constexpr float kHolesWhenGrazing = 30;
-constexpr float kHolesWhenDark = 40;
+constexpr float kHolesWhenDark = 20;
 
 }  // namespace
 

@@ -92,7 +92,7 @@ VertexValues paintFace(PaintedMesh& mesh, const BodyMap& map, const Colour& hair
   return scalp;
 }
 
-constexpr double kHemM = 0.012;
+constexpr double kHemM = 0.022;
 
 /// From a neckline down to `hemY`, with sleeves that reach so far along the arm.
 VertexValues top(const BodyMap& map, double hemY, double sleeves, Random& random) {
@@ -145,10 +145,13 @@ Outfit::Outfit(const BodyModel& model, const SimulationSettings::People& setting
   rest_.warmth.array() *= 1 - hair_ * (0.3F + 12 * hairDepthM_);
 
   const double usualM = random.within(settings.clothingLoosenessMm) / 1000;
+  // Sleeves and trouser legs taper less than limbs do, and a top hangs from the shoulders.
+  const VertexValues roominess = (1 + 0.5F * beyond(map.alongArm, 0.3, 0.6) + 0.7F * beyond(map.alongLeg, 0.5, 0.6)) *
+                                 (1 - 0.6F * (1 - map.arm) * beyond(map.y, map.at(Spine3).y() + 0.1, 0.2));
   const auto wear = [&](const VertexValues& cover, double looseness, const Eigen::Matrix3Xf& colours) {
     paint(rest_, cover, colours);
-    loosenessM_ = loosenessM_.max(cover * static_cast<float>(looseness * usualM));
-    rest_.warmth.array() *= 1 - cover * static_cast<float>(0.12 + 14 * looseness * usualM);
+    loosenessM_ = loosenessM_.max(cover * roominess * static_cast<float>(looseness * usualM));
+    rest_.warmth.array() *= 1 - cover * static_cast<float>(std::min(0.12 + 14 * looseness * usualM, 0.5));
   };
   const auto plain = [&] { return Eigen::Matrix3Xf(randomDye(random).replicate(1, model.vertexCount())); };
   const double hipY = map.at(LeftHip).y();
@@ -167,7 +170,7 @@ Outfit::Outfit(const BodyModel& model, const SimulationSettings::People& setting
   }
   if (random.chance(0.35)) {
     const VertexValues socks = beyond(map.alongLeg, random.within({0.75, 0.95}), kHemM);
-    wear(socks, 0.25, plain());
+    wear(socks, 0.1, plain());
   }
   const Eigen::Matrix3Xf fabric = randomFabric(creasePlaces_, random);
   const double sleeves = random.within(drawLength(random, {{-0.05, 0.02}, {0.2, 0.4}, {0.25, 0.45}, {0.85, 0.97}}));
@@ -208,7 +211,7 @@ PaintedMesh Outfit::on(const PosedBody& body, Random random) const {
   const Eigen::Matrix3Xf skinNormals = vertexNormals(body.vertices, rest_.faces);
   const VertexValues spanning = (loosenessM_ / 0.004F).min(1);
   Eigen::Matrix3Xf cloth = body.vertices;
-  for (int pass = 0; pass < 8; ++pass) {
+  for (int pass = 0; pass < 14; ++pass) {
     const Eigen::Matrix3Xf mean = cloth * neighbourMean_;
     for (Eigen::Index v = 0; v < cloth.cols(); ++v) {
       const Eigen::Vector3f moved = cloth.col(v) + spanning[v] * (mean.col(v) - cloth.col(v));
@@ -219,12 +222,13 @@ PaintedMesh Outfit::on(const PosedBody& body, Random random) const {
 
   // It lies close on top, hangs away at the sides and is pressed flat underneath. Creases follow the zeros of a field.
   const VertexValues lowness = normals.row(2);
-  const VertexValues hang = (0.4F + 1.1F * (1 - lowness.square())) * (1 - beyond(lowness, 0.7, 0.4));
+  const VertexValues hang = (0.3F + 1.3F * beyond(lowness, -0.3, 1.3)) * (1 - beyond(lowness, 0.75, 0.4));
   const VertexValues across = randomField(creasePlaces_, {0.45F, 0.13F, 0.45F}, random);
   const VertexValues lengthwise = randomField(creasePlaces_, {0.13F, 0.4F, 0.2F}, random);
   const VertexValues mix = beyond(randomField(creasePlaces_, {0.5F, 0.5F, 0.5F}, random), 0, 1.5);
   const VertexValues creases = (1 - (mix * across + (1 - mix) * lengthwise).abs()).max(0).square();
-  const VertexValues standOffM = loosenessM_ * (hang * (0.7F + 0.5F * creases) + 0.7F * creases);
+  const VertexValues standOffM =
+      loosenessM_ * hang * (0.7F + 0.4F * creases) + (1.5F * loosenessM_).min(0.005F + 0.5F * loosenessM_) * creases;
 
   PaintedMesh dressed = rest_;
   dressed.vertices = cloth + normals * standOffM.matrix().asDiagonal() + hairOffsets(normals, body.joints, random);

@@ -33,7 +33,7 @@ Image<float> lightReaching(const DepthBuffer& scene, const Lighting& lighting) {
 
   Image<float> enclosed = Image<float>::Zero(z.rows(), z.cols());
   double angle = 0;
-  for (const float radiusM : {0.015F, 0.02F, 0.03F, 0.04F, 0.055F, 0.07F, 0.1F, 0.14F}) {
+  for (const float radiusM : {0.14F, 0.1F, 0.07F, 0.055F, 0.04F, 0.03F, 0.02F, 0.015F}) {
     angle += 1.2;
     const Eigen::Vector2d offsetM = radiusM * Eigen::Vector2d(std::cos(angle), std::sin(angle));
     // Opposite sides cancel on a plain slope.
@@ -41,6 +41,8 @@ Image<float> lightReaching(const DepthBuffer& scene, const Lighting& lighting) {
       return (riseAt(toward) * (0.6F / radiusM)).max(-0.7F).min(1);
     };
     enclosed += (sine(offsetM) + sine(-offsetM)).max(0);
+    // The widest radii come first and so are blurred most, which hides that each has only one direction.
+    if (radiusM > 0.035F) enclosed = softened(std::move(enclosed), 2);
   }
   Image<float> shadowed = Image<float>::Zero(z.rows(), z.cols());
   const Eigen::Vector3f& lamp = lighting.towardLamp;

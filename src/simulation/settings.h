@@ -19,7 +19,7 @@ struct SimulationSettings {
     Range fleshKpa{2.5, 7};
     Range muscleTone{0.6, 1.5};
     Range clothedShare = 0.8;
-    Range clothingLoosenessMm{2, 15};
+    Range clothingLoosenessMm{3, 18};
     bool operator==(const People&) const = default;
   } people;
 

@@ -6,6 +6,7 @@
 
 #include "app/terminal.h"
 #include "datasets/slp_fits.h"
+#include "datasets/slp_layout.h"
 #include "formats/files.h"
 #include "formats/pickle.h"
 #include "study/study.h"
@@ -136,6 +137,7 @@ class CommandLineTest : public QObject {
     const fs::path subject = damaged.path() / "danaLab/00001";
     writeFile(subject / "depthRaw/uncover/000016.npy", "junk");
     fs::remove(subject / "PMcali.npy");
+    fs::remove(subject / slp::kCalibrationFile);
     fs::remove(damaged.path() / "danaLab/physiqueData.npy");
     const QJsonDocument described = info(damaged.path());
     QCOMPARE(described["samples"].toInt(), 3);

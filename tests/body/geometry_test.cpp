@@ -1,6 +1,7 @@
 #include <QTest>
 #include <numbers>
 #include <random>
+#include <set>
 
 #include "body/beta_net.h"
 #include "body/body_library.h"
@@ -45,6 +46,26 @@ class GeometryTest : public QObject {
     for (int j = 0; j < kJointCount; ++j) {
       QCOMPARE_LT((reflected.col(kJointMirror[j]) - joints.col(j).cwiseProduct(Eigen::Vector3d(-1, 1, 1))).norm(),
                   1e-3);
+    }
+  }
+
+  void builtInBodiesAreClosedAndSymmetric() {
+    for (const BuiltInBody which : {BuiltInBody::Female, BuiltInBody::Male, BuiltInBody::Infant}) {
+      const auto model = builtInBody(which);
+      std::set<std::pair<int, int>> edges;
+      for (const auto& face : model->faces.colwise()) {
+        for (int k = 0; k < 3; ++k) QVERIFY(edges.emplace(face(k), face((k + 1) % 3)).second);
+      }
+      for (const auto& [from, to] : edges) QVERIFY(edges.contains({to, from}));
+      const Betas betas = Betas::LinSpaced(model->betaCount(), -1, 1);
+      const JointVectors joints = model->restJoints(betas);
+      const JointVectors flipped =
+          Eigen::Vector3d(-1, 1, 1).asDiagonal() * joints(Eigen::placeholders::all, kJointMirror);
+      QCOMPARE_LT((joints - flipped).cwiseAbs().maxCoeff(), 1e-4);
+      QCOMPARE_GT(joints(0, joint::LeftWrist), 0.0);
+      const BodySize size = measureBody(*model, Betas::Zero(model->betaCount()));
+      const double massIndex = size.massKg / (size.heightM * size.heightM);
+      QCOMPARE_LT(std::abs(massIndex - (which == BuiltInBody::Infant ? 16 : 25)), 2.0);
     }
   }
 

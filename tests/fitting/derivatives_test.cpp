@@ -4,10 +4,9 @@
 #include <random>
 
 #include "body/body_library.h"
-#include "datasets/resting_pose.h"
-#include "datasets/synthetic_sample.h"
 #include "fitting/energy.h"
 #include "fitting/nearest_skin.h"
+#include "support/resting_pose.h"
 
 using namespace repose;
 using namespace repose::fitting;
@@ -81,8 +80,9 @@ class DerivativesTest : public QObject {
   Rig rig_{*model_};
   Betas betas_ = Betas::Constant(model_->betaCount(), 0.4);
   ShapedRig person_{rig_, betas_, MarkOffsets::Zero()};
-  Pose truth_ = restingPose(*model_, betas_, Posture::Left, 0);
-  Sample sample_ = synthesizeSample(*model_, betas_, truth_, {.modalities = kFittedModalities});
+  Pose truth_ = test::restingPose(*model_, betas_, Posture::Left, 0);
+  // Noise in the depth would add to the jumps in the costs.
+  Sample sample_ = test::recordPose(*model_, betas_, truth_, kFittedModalities, 0, 0);
 
  private slots:
   void parametersGiveThePoseBack() {

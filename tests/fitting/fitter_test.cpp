@@ -5,11 +5,10 @@
 
 #include "body/body_library.h"
 #include "core/parallel.h"
-#include "datasets/resting_pose.h"
-#include "datasets/synthetic_sample.h"
 #include "fitting/depth_cloud.h"
 #include "fitting/joint_limits.h"
 #include "fitting/setup.h"
+#include "support/resting_pose.h"
 
 using namespace repose;
 
@@ -76,9 +75,8 @@ class FitterTest : public QObject {
     for (const Posture posture : kPostures) {
       for (int variant = 0; variant < 3; ++variant) {
         const auto seed = static_cast<unsigned>(samples_.size());
-        truths_.push_back(restingPose(*model_, betas_, posture, variant, seed));
-        samples_.push_back(
-            synthesizeSample(*model_, betas_, truths_.back(), {.modalities = kFittedModalities, .seed = seed}));
+        truths_.push_back(test::restingPose(*model_, betas_, posture, variant, seed));
+        samples_.push_back(test::recordPose(*model_, betas_, truths_.back(), kFittedModalities, seed));
       }
     }
     person_ = fitter_.calibrate(physique_, evidenceOf(samples_));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "datasets/demo.h"
+#include "simulation/demo.h"
 #include "support/scratch_folder.h"
 
 namespace repose::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "datasets/demo.h"
+#include "simulation/demo.h"
 #include "study/study.h"
 
 namespace repose::test {

@@ -3,8 +3,7 @@
 #include <random>
 
 #include "body/body_library.h"
-#include "datasets/resting_pose.h"
-#include "datasets/synthetic_sample.h"
+#include "support/resting_pose.h"
 #include "viz/image_picture.h"
 #include "viz/picking.h"
 #include "viz/scene_renderer.h"
@@ -19,8 +18,8 @@ constexpr Layers kBare{.points = false, .bed = false, .skeleton = false, .outlin
 Scene sceneWith(const std::function<void(Sample&, Pose&)>& change = [](Sample&, Pose&) {}) {
   const auto model = builtInBody(Sex::Female);
   const Betas betas = Betas::Zero(model->betaCount());
-  Pose pose = restingPose(*model, betas, Posture::Supine, 0);
-  static const Sample recorded = synthesizeSample(*model, betas, pose);
+  Pose pose = test::restingPose(*model, betas, Posture::Supine, 0);
+  static const Sample recorded = test::recordPose(*model, betas, pose);
   Sample sample = recorded;
   change(sample, pose);
   Scene scene;
@@ -97,7 +96,7 @@ class PicturesTest : public QObject {
   }
 
   void recordedImagesLieUnderTheirPlaces() {
-    const Eigen::Vector3d place = typicalBedCentre() + Eigen::Vector3d(0.3, -0.6, 0);
+    const Eigen::Vector3d place = test::bedCentre() + Eigen::Vector3d(0.3, -0.6, 0);
     const Scene scene = sceneWith([&](Sample& sample, Pose&) {
       const auto spot = [&](Image<float>& image, const Projection& projection, float value) {
         const Eigen::Vector2i pixel = projection.project(place).array().round().cast<int>();

@@ -7,9 +7,9 @@
 #include "app/window/new_study_dialog.h"
 #include "app/window/preferences.h"
 #include "body/body_library.h"
-#include "datasets/demo.h"
 #include "formats/files.h"
 #include "jobs/review_session.h"
+#include "simulation/demo.h"
 
 namespace repose {
 

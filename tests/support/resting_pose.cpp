@@ -1,15 +1,16 @@
-#include "datasets/resting_pose.h"
+#include "support/resting_pose.h"
 
 #include <cmath>
 #include <numbers>
 #include <random>
 
 #include "body/beta_net.h"
-#include "body/rasterizer.h"
 #include "core/error.h"
-#include "datasets/slp_layout.h"
+#include "simulation/camera.h"
+#include "simulation/outfit.h"
+#include "simulation/pressure_mat.h"
 
-namespace repose {
+namespace repose::test {
 namespace {
 
 using namespace joint;
@@ -69,18 +70,37 @@ constexpr std::array<AuthoredPose, kVariantCount> kLeftPoses = {{
 }};
 // clang-format on
 
-constexpr int kMatRows = 192;
-constexpr int kMatColumns = 84;
-constexpr float kStiffnessKpaPerM = 320;
+const SimulationSettings kSettings{
+    .people = {.clothingLoosenessMm = 0},
+    .poses = {},
+    .bed = {.widthMm = 1100, .lengthMm = 2150, .heightMm = 500, .sagMm = 0},
+    .mattress = {.stiffnessKpaPerM = 320, .tensionNPerM = 40},
+    .mat = {.saturationKpa = 20, .thresholdKpa = 0.05, .responseExponent = 1, .deadShare = 0},
+    .blanket = {},
+    .camera = {.shiftMm = 0, .turnDeg = 0, .holeShare = 0, .flyingShare = 0, .markNoiseMm = 12}};
+const Random kRandom(1);
 
-/// How far the body's underside lies below the mattress's surface in each cell; negative where it is above.
-Image<float> sinkingM(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
-  const MeshRaster underside =
-      rasterize(vertices, faces, typicalMatProjection(), kMatRows, kMatColumns, SeenFrom::Below);
-  return (underside.face >= 0).select(underside.z - static_cast<float>(typicalBedCentre().z()), -10.0F);
+Bed firmBed() { return {kSettings.bed, kSettings.mattress, kRandom}; }
+
+Contact press(const BodyModel& model, const Eigen::Matrix3Xf& verticesInBed, const ContactOptions& options = {}) {
+  return pressInto(firmBed().surface(), verticesInBed, model.faces, Eigen::VectorXf::Zero(model.vertexCount()),
+                   options);
+}
+
+/// `pose` moved to the middle of the bed and lowered until the mattress bears the body's weight.
+Pose laidOnMattress(const BodyModel& model, const Betas& betas, Pose pose) {
+  const Eigen::Matrix3Xf vertices = model.posed(betas, pose).vertices;
+  Eigen::Vector3f underMiddle = (vertices.rowwise().minCoeff() + vertices.rowwise().maxCoeff()) / 2;
+  underMiddle.z() = vertices.row(2).maxCoeff();
+  const double weightN = measureBody(model, betas).massKg * kGravityMPerS2;
+  pose.translation += bedCentre() - underMiddle.cast<double>();
+  pose.translation.z() += press(model, vertices.colwise() - underMiddle, {.loadN = weightN}).dropM;
+  return pose;
 }
 
 }  // namespace
+
+Eigen::Vector3d bedCentre() { return {0, 0, kSettings.camera.heightMm.low / 1000}; }
 
 Pose restingPose(const BodyModel& model, const Betas& betas, Posture posture, int variant, unsigned seed) {
   if (posture == Posture::Prone) throw Error("There is no prone resting pose");
@@ -106,37 +126,31 @@ Pose restingPose(const BodyModel& model, const Betas& betas, Posture posture, in
   return laidOnMattress(model, betas, pose);
 }
 
-Pose laidOnMattress(const BodyModel& model, const Betas& betas, Pose pose) {
-  Eigen::Matrix3Xf vertices = model.posed(betas, pose).vertices;
-  const Eigen::Vector3f middle = (vertices.rowwise().minCoeff() + vertices.rowwise().maxCoeff()) / 2;
-  const Eigen::Vector3f shift =
-      typicalBedCentre().cast<float>() - Eigen::Vector3f(middle.x(), middle.y(), vertices.row(2).maxCoeff());
-  vertices.colwise() += shift;
+PaintedMesh beddingUnder(const Bed& bed, const Contact& contact) {
+  const auto everyOther = Eigen::seq(0, Eigen::placeholders::last, 2);
+  return bed.mesh(contact.dentM(everyOther, everyOther));
+}
 
-  const Projection mat = typicalMatProjection();
-  const double cellAreaM2 = (mat.unproject({1, 0}, 0) - mat.unproject({0, 0}, 0)).squaredNorm();
-  const double weightKn = measureBody(model, betas).massKg * 9.81e-3;
-  const Image<float> sinking = sinkingM(vertices, model.faces);
-  float dropM = 0;
-  for (int halvings = 0; halvings < 14; ++halvings) {
-    const float stepM = std::ldexp(0.1F, -halvings);
-    if ((sinking + dropM + stepM).max(0).sum() * kStiffnessKpaPerM * cellAreaM2 < weightKn) dropM += stepM;
+Sample recordPose(const BodyModel& model, const Betas& betas, const Pose& pose, Modalities modalities, unsigned seed,
+                  double depthNoiseMm) {
+  const Random random(seed);
+  SimulationSettings::Camera cameras = kSettings.camera;
+  cameras.noiseMm = depthNoiseMm;
+  const Bed bed = firmBed();
+  const PosedBody body = model.posed(betas, {pose.rotations, pose.translation - bedCentre()});
+  const Contact contact = press(model, body.vertices);
+  const PaintedMesh person = Outfit(model, kSettings.people, kRandom).on(body, random);
+  Sample sample = Cameras(cameras, kRandom)
+                      .record(model, body, person, beddingUnder(bed, contact), std::array{CoverMesh{}}, bed.floorZ(),
+                              modalities, random)
+                      .front();
+  if (modalities.mat) {
+    const PressureMat mat(kSettings.mat, kRandom);
+    sample.mat = mat.read(mat.truePressureKpa(contact.pressureKpa, bed.surface()), 0, random);
+    sample.mat->projection = mat.grid(bedCentre());
+    sample.mat->simulated = false;  // It stands in for a recording.
   }
-  pose.translation += shift.cast<double>() + Eigen::Vector3d(0, 0, dropM);
-  return pose;
+  return sample;
 }
 
-Image<float> mattressPressureKpa(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
-  return sinkingM(vertices, faces).max(0) * kStiffnessKpaPerM;
-}
-
-Projection typicalMatProjection() {
-  return slp::matProjection(slp::typicalMatFromRay(), slp::bedDistance(slp::kDanaLab));
-}
-
-Eigen::Vector3d typicalBedCentre() {
-  return typicalMatProjection().unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0},
-                                          slp::bedDistance(slp::kDanaLab));
-}
-
-}  // namespace repose
+}  // namespace repose::test

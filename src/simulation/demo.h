@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/progress.h"
-#include "datasets/dataset.h"
+#include "simulation/simulator.h"
 
 namespace repose {
 
@@ -27,11 +27,12 @@ struct DemoSubject {
   std::map<int, Pose> poses;  ///< By number.
 };
 
-[[nodiscard]] std::vector<DemoSubject> demoSubjects(const DemoOptions& options = {});
+/// What the simulator makes of one pose of the demo. Safe to call from several threads.
+[[nodiscard]] SimulatedPose simulateDemoPose(const DemoOptions& options, const PoseId& id);
 
-/// Writes recordings of demoSubjects() in SLP's layout. Throws FileError, having written nothing, unless `folder` is
-/// new, is empty or holds this same demo.
-void writeDemoDataset(const std::filesystem::path& folder, const DemoOptions& options = {},
-                      const Progress& progress = {});
+/// Writes simulated people on a flat bed in SLP's layout, and gives the truth about those it finished. Throws
+/// FileError, having written nothing, unless `folder` is new, is empty or holds this same demo.
+std::vector<DemoSubject> writeDemoDataset(const std::filesystem::path& folder, const DemoOptions& options = {},
+                                          const Progress& progress = {});
 
 }  // namespace repose
