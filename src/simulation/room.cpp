@@ -42,7 +42,10 @@ PaintedMesh floorAt(float floorZ, Random& random) {
       colours.middleCols<4>(v).colwise() = colour * (1 + random.around(unevenness));
       for (int corner = 0; corner < 4; ++corner) {
         const Eigen::Array2f cell(column + corner % 2, static_cast<float>(row + (corner >> 1)) + stagger);
-        corners.col(v++) << turn * (cell * sizeM - kReachM).matrix(), floorZ;
+        const Eigen::Array2f place = cell * sizeM - kReachM;
+        // The outermost are stretched toward the horizon.
+        const Eigen::Array2f stretch = 30 * (place - place.max(2 - kReachM).min(kReachM - 2));
+        corners.col(v++) << turn * (place + stretch).matrix(), floorZ;
       }
     }
   }

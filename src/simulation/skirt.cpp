@@ -50,16 +50,17 @@ PaintedMesh Skirt::between(const PaintedMesh& dressed, Random& random) const {
       return middle + up * ((up.transpose() * ring).maxCoeff() - up.dot(middle));
     };
     const Eigen::Vector3f from = topOf(left, leftMiddle), to = topOf(right, rightMiddle);
+    // The last rings reach the bare skin below the hem.
+    const std::vector<int>& clothed = rings_[std::min(rows, kRows - 3)][0];
+    const Colour colour = dressed.colours(Eigen::placeholders::all, clothed).rowwise().mean();
     for (int column = 0; column < kColumns; ++column) {
       const float share = static_cast<float>(column) / (kColumns - 1);
       const int v = rows * kColumns + column;
       const float hollow = std::pow(std::sin(std::numbers::pi_v<float> * share), 2.0F);
       skirt.vertices.col(v) = from + share * (to - from);
       sagM[v] = hollow * slack * spanM * static_cast<float>(rows + 3) / kRows;
-      const int like = (share < 0.5F ? leftRing : rightRing)[0];
-      skirt.colours.col(v) =
-          dressed.colours(Eigen::placeholders::all, rings_[std::min(rows, kRows - 3)][0]).rowwise().mean();
-      skirt.warmth[v] = dressed.warmth[like] * (1 - 0.5F * hollow);
+      skirt.colours.col(v) = colour;
+      skirt.warmth[v] = dressed.warmth[clothed.front()] * (1 - 0.5F * hollow);
     }
     ++rows;
   }
