@@ -167,8 +167,7 @@ PaintedMesh upperSurface(const Cloth& cloth, float thicknessM, float turnedDownM
   const auto quiltM = static_cast<float>(random.within({0.25, 0.45}));
   const auto fullness = [&](int count) -> Column {
     const Column placeM = Column::LinSpaced(count, 0, static_cast<float>(count - 1) * cloth.spacingM());
-    const Column border =
-        (1 - (1 - placeM.min(placeM.reverse()) / (1.5F * thicknessM)).max(0).square()).sqrt().max(0.2F);
+    Column border = (1 - (1 - placeM.min(placeM.reverse()) / (1.5F * thicknessM)).max(0).square()).sqrt().max(0.2F);
     if (!quilted) return border;
     return border * (0.6F + 0.5F * (placeM * (std::numbers::pi_v<float> / quiltM)).sin().abs().sqrt());
   };

@@ -2,7 +2,10 @@
 
 #include <Eigen/Geometry>
 #include <cmath>
+#include <functional>
 #include <numbers>
+#include <ranges>
+#include <utility>
 
 #include "datasets/slp_layout.h"
 #include "simulation/photograph.h"

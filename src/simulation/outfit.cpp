@@ -1,6 +1,10 @@
 #include "simulation/outfit.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
+#include <vector>
 
 #include "body/face_landmarks.h"
 
@@ -87,7 +91,7 @@ VertexValues paintFace(PaintedMesh& mesh, const BodyMap& map, const Colour& hair
   const VertexValues forward = (map.z - ear.z()) / (nose.z() - ear.z());
   const auto forehead = static_cast<float>(random.within({0.55, man ? 0.85 : 0.68}));
   const VertexValues line = (0.3F + 0.6F * forward.max(0) + 1.6F * forward.min(0)).min(forehead).max(-0.35F);
-  const VertexValues scalp = beyond((map.y - nose.y()) / riseM - line, 0, 0.12) * beyond(map.head, 0.2, 0.2);
+  VertexValues scalp = beyond((map.y - nose.y()) / riseM - line, 0, 0.12) * beyond(map.head, 0.2, 0.2);
   if (man && random.chance(0.15)) return scalp * beyond(-map.y, -nose.y() - random.within({0, 0.7}) * riseM, 0.03);
   return scalp;
 }

@@ -2,6 +2,7 @@
 
 #include <Eigen/Geometry>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "core/image.h"

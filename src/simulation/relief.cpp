@@ -1,5 +1,6 @@
 #include "simulation/relief.h"
 
+#include <cmath>
 #include <limits>
 
 #include "body/depth_buffer.h"
@@ -19,8 +20,8 @@ void Relief::add(const PaintedMesh& mesh) {
   z_ = z_.min(buffer.z(std::numeric_limits<float>::max()));
   // A fingertip can lie between the cells' centres.
   for (const auto& vertex : mesh.vertices.colwise()) {
-    const int column = static_cast<int>((vertex.x() - origin_.x()) / kCellM + 0.5F);
-    const int row = static_cast<int>((vertex.y() - origin_.y()) / kCellM + 0.5F);
+    const long column = std::lrint((vertex.x() - origin_.x()) / kCellM);
+    const long row = std::lrint((vertex.y() - origin_.y()) / kCellM);
     if (row < 0 || row >= z_.rows() || column < 0 || column >= z_.cols()) continue;
     z_(row, column) = std::min(z_(row, column), vertex.z());
   }
