@@ -217,10 +217,11 @@ Eigen::AlignedBox2f areaAround(const Underlay& underlay) {
 std::optional<PaintedMesh> drapeCover(const Underlay& underlay, double thicknessM,
                                       const SimulationSettings::Blanket& settings, Random random,
                                       const std::function<void(const PaintedMesh&)>& watch) {
-  Relief person(areaAround(underlay), underlay.floorZ);
+  Relief person(areaAround(underlay));
   person.add(underlay.person);
   Relief obstacle = person;
   obstacle.add(underlay.bedding);
+  obstacle.addFloor(underlay.floorZ);
   obstacle.pad();
 
   const Skyline skyline(obstacle);

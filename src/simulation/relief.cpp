@@ -7,9 +7,10 @@
 
 namespace repose {
 
-Relief::Relief(const Eigen::AlignedBox2f& area, float floorZ) : origin_(area.min()) {
+Relief::Relief(const Eigen::AlignedBox2f& area) : origin_(area.min()) {
+  constexpr float kFarBelowM = 3;
   const Eigen::Array2i cells = (area.sizes() / kCellM).array().ceil().cast<int>() + 2;
-  z_.setConstant(cells.y(), cells.x(), floorZ);
+  z_.setConstant(cells.y(), cells.x(), kFarBelowM);
 }
 
 void Relief::add(const PaintedMesh& mesh) {

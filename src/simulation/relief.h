@@ -12,10 +12,11 @@ class Relief {
  public:
   static constexpr float kCellM = 0.01F;
 
-  /// Level at `floorZ`.
-  Relief(const Eigen::AlignedBox2f& area, float floorZ);
+  /// Empty, which counts as far below.
+  explicit Relief(const Eigen::AlignedBox2f& area);
 
   void add(const PaintedMesh& mesh);
+  void addFloor(float floorZ) { z_ = z_.min(floorZ); }
   /// Rounds off points and leans walls, so that a cloth whose particles stay above it has its faces clear too.
   void pad();
 

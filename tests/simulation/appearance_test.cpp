@@ -124,7 +124,9 @@ class AppearanceTest : public QObject {
       QVERIFY(std::isnan(topAt(*cover, sleeper.body.joints.col(joint::Head) - Eigen::Vector3d(0, 0.05, 0))));
       QCOMPARE_GT(cover->vertices.row(2).maxCoeff(), 0.05F);
       QCOMPARE_LT(cover->vertices.row(2).maxCoeff(), sleeper.bed.floorZ() + 0.05F);
-      QVERIFY(cover->warmth.maxCoeff() > 0.15F && cover->warmth.minCoeff() < 0.02F);
+      QCOMPARE_GT(cover->warmth.maxCoeff(), 0.15F);
+      const auto nearTheFloor = cover->vertices.row(2).array() > 0.4F;
+      QCOMPARE_LT(nearTheFloor.select(cover->warmth.array(), 0).maxCoeff(), 0.02F);
     }
   }
 
