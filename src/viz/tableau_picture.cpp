@@ -7,13 +7,14 @@ namespace {
 
 /// It depends on the bed's outline alone, so the picture stands still while the body and the covers move.
 Viewport aroundBed(const PaintedMesh& bedding, const Orbit& orbit) {
-  constexpr double kOverhangM = 0.14;
-  constexpr double kHighestM = 0.6;
+  constexpr double kOverhangM = 0.22;  // A cover's corners spread on the floor.
+  constexpr double kHighestM = 0.4;
   Eigen::AlignedBox3d box(bedding.vertices.rowwise().minCoeff().cast<double>(),
                           bedding.vertices.rowwise().maxCoeff().cast<double>());
   box.min().z() = std::min(box.min().z(), -kHighestM);
+  const Eigen::Vector3d sizeM = box.sizes() + 2 * Eigen::Vector3d(kOverhangM, kOverhangM, 0);
   const Eigen::Matrix3d turn = parallelView({}, {}, orbit).viewFromWorld.linear();
-  return {box.center(), (turn.cwiseAbs() * box.sizes()).head<2>().array() + 2 * kOverhangM};
+  return {box.center(), (turn.cwiseAbs() * sizeM).head<2>()};
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ void Viewport::zoom(double factor, const Eigen::Vector3d& fixed) {
 
 Viewport wholeBed(const Scene& scene) {
   constexpr double kMarginM = 0.04;
-  constexpr double kOverhangM = 0.5;
+  constexpr double kOverhangM = 0.8;
   const double bedZ = scene.sample->nominalBedZ;
   const Eigen::AlignedBox2d bed = bedArea(*scene.sample);
   Eigen::AlignedBox2d area = bed;

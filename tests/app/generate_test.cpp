@@ -41,8 +41,9 @@ class Maker : public WindowDriver {
 
   void expectFolder(const std::filesystem::path& folder) {
     expect([folder](QDialog& dialog) {
-      dialog.findChild<QLineEdit*>("setFolder")->setText(pathText(folder));
-      QTest::keyClick(dialog.focusWidget(), Qt::Key_Return);
+      auto* field = dialog.findChild<QLineEdit*>("setFolder");
+      field->setText(pathText(folder));
+      QTest::keyClick(field, Qt::Key_Return);
     });
   }
 };

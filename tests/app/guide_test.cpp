@@ -45,16 +45,17 @@ class GuideTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(user.window.workspace(), WindowDriver::kPatienceMs);
     user.settle();
     QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Unreviewed)], 24);
-    for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A}) user.press(key);
+    for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A, Qt::Key_N}) user.press(key);
     save(user.window, "window");
-    user.press({"Shift+P"});
-    save(user.window.workspace()->views(), "simulated-pressure");
-    user.press({"Shift+P"});
 
-    // The demo's fits are right, so one is spoilt for the guide to mend.
     user.window.workspace()->list().reveal({{"danaLab", 1}, 1});
     user.settle();
     SampleViews& views = user.window.workspace()->views();
+    user.press({"Shift+P"});
+    save(views, "simulated-pressure");
+    user.press({"Shift+P"});
+
+    // The demo's fits are right, so one is spoilt for the guide to mend.
     const auto wrist = [&] { return *views.jointPosition(SampleViews::Pane::Depth, joint::LeftWrist); };
     const QPointF right = wrist();
     user.controller().apply(edit::SetJointAngles{joint::LeftElbow, {0, -2.0, 0}});
@@ -94,6 +95,7 @@ class GuideTest : public QObject {
     user.settle();
     user.type("people.poses_each", "3");
     user.press(Qt::Key_Escape);
+    for (int step = 0; step < 8; ++step) user.press(Qt::Key_N);
     QCOMPARE(user.window.generateWorkspace()->controller().problem(), "");
     user.watchFilm();
     save(user.window, "generate");
