@@ -43,23 +43,31 @@ class Benchmark:
             run(sys.executable, Path(__file__).with_name("roughen.py"), self.recordings(), lab)
         return lab
 
-    def score(self, export: Path, subjects: list[str], *flags: str) -> str:
-        return self.kit("score.py", self.work / "truth", export, "--subjects", *subjects, *flags).output
+    def score(self, export: Path, subjects: list[str], *flags: str, truth: Path | None = None) -> str:
+        return self.kit("score.py", truth or self.work / "truth", export, "--subjects", *subjects, *flags).output
 
-    def fit(self, lab: Path, subjects: list[str], built_in: bool = False) -> tuple[Usage, str]:
+    def fit(self, lab: Path, subjects: list[str], built_in: bool = False, truth: Path | None = None) -> tuple[Usage, str]:
         """The whole `repose fit` process, and the score of its export."""
         with tempfile.TemporaryDirectory(dir=self.work) as folder:
             study, export = Path(folder, "fits.repose"), Path(folder, "export")
             models: list[str | Path] = [] if built_in else ["--models", self.data / "models"]
             usage = run(REPOSE, "fit", lab, "--study", study, *models, "--subjects", *subjects)
             run(REPOSE, "export", study, "--format", "slp-3dfits", "--status", "all", "--out", export)
-            return usage, self.score(export, subjects, *["--other-body"] * built_in)
+            return usage, self.score(export, subjects, *["--other-body"] * built_in, truth=truth)
 
     def accuracy(self) -> None:
         for name, lab, built_in in (("kit's body", self.recordings(), False), ("built-in body", self.recordings(), True),
                                     ("kit's body, roughened", self.roughened(), False)):
             usage, score = self.fit(lab, HELD_OUT, built_in)
             print(f"{name}: {score}\n  {usage.seconds:.1f} s; {usage.output}")
+
+    def simulated(self) -> None:
+        """The simulator's rooms have what the kit's lack: hair, wedges, headboards, a raised bed, prone people."""
+        folder = self.work / "simulated"
+        run(REPOSE, "simulate", "--out", folder, "--count", "450", "--seed", "71", "--models", self.data / "models",
+            "--no-colour")
+        usage, score = self.fit(folder / "danaLab", [str(number) for number in range(1, 51)], truth=folder / "truth")
+        print(f"simulated rooms: {score}\n  {usage.seconds:.1f} s; {usage.output}")
 
     def scaling(self) -> None:
         for subjects in (HELD_OUT[:1], HELD_OUT):
@@ -82,7 +90,8 @@ class Benchmark:
 
 
 def main() -> None:
-    parts = {"accuracy": Benchmark.accuracy, "scaling": Benchmark.scaling, "speed": Benchmark.speed}
+    parts = {"accuracy": Benchmark.accuracy, "simulated": Benchmark.simulated, "scaling": Benchmark.scaling,
+             "speed": Benchmark.speed}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("scripts", "data", "work"):
         parser.add_argument(name, type=Path)

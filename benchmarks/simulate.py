@@ -24,7 +24,7 @@ GRAVITY = 9.81
 
 def people(folder: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     for file in sorted(folder.glob("*/p*.npz")):
-        yield file.stem, np.load(file)
+        yield f"p{int(file.stem[1:]):03}", np.load(file)
 
 
 @dataclass
@@ -46,7 +46,7 @@ class Benchmark:
                       f"{megabytes / count:.2f} MB a pose\n  {usage.output}")
 
     def physics(self) -> None:
-        count, found, errors = 450, Counter[str](), []
+        count, found, planted, errors = 450, Counter[str](), Counter[str](), []
         with self.simulated(count, "--seed", "12", "--format", "training", "--meshes") as (folder, _):
             for name, person in people(folder):
                 bones = np.load(HERE.parent / f"resources/bodies/{person['gender']}.npz")["weights"].argmax(1)
@@ -54,13 +54,15 @@ class Benchmark:
                 for number, joints, kpa, raised in zip(*(person[key] for key in
                                                          ("numbers", "joints", "pressure_kpa", "head_raise_deg"))):
                     found.update(soundness.faults(folder / f"meshes/{name}/s{number:02}", bones, joints))
+                    if number == 1:
+                        planted.update(soundness.faults(folder / f"meshes/{name}/s01", bones, joints, planted=True))
                     body = soundness.Mesh.read(folder / f"meshes/{name}/s{number:02}_body.ply").vertices
                     cells = np.c_[body[:, :2], np.ones(len(body))] @ person["mat_projection"][:2].T
                     on_mat = (cells > 0).all() and (cells < kpa.shape[::-1]).all() and not kpa[[0, -1]].any()
                     if on_mat and not kpa[:, [0, -1]].any() and not raised:
                         errors.append(abs(kpa.sum(dtype=float) * 1000 * cell_m2 / GRAVITY / person["mass_kg"] - 1))
         print(f"pressure × area against weight, {len(errors)} poses wholly on a flat mat: at worst {max(errors):.3%} off")
-        print(f"of {count} poses as written:", ", ".join(f"{fault} {times}" for fault, times in found.items()))
+        print(f"of {count} poses as written: {dict(found)}\nof {count // 9} with each fault planted: {dict(planted)}")
 
     def realism(self) -> None:
         flags: list[str | Path] = ["--seed", "13", "--format", "training", "--settings", HERE / "simulation/pmatdata.toml"]

@@ -70,8 +70,14 @@ def inside_trunk(body: Mesh, bones: NDArray[np.int64]) -> bool:
     return bool((angles.sum(1) > 0.6 * 4 * np.pi).any())
 
 
-def faults(stem: Path, bones: NDArray[np.int64], joints: Array) -> dict[str, bool]:
+def faults(stem: Path, bones: NDArray[np.int64], joints: Array, planted: bool = False) -> dict[str, bool]:
+    """`planted` lifts the body and puts a forearm in the chest, to show that the checks can fail."""
     body, mattress, sheet, blanket = (Mesh.read(stem.with_name(f"{stem.name}_{part}.ply"))
                                       for part in ("body", "mattress", "sheet", "blanket"))
+    if planted:
+        forearm = np.isin(bones, FOREARMS_AND_SHINS[0])
+        body.vertices[forearm] += joints[6] - body.vertices[forearm].mean(0)
+        body.vertices[:, 2] -= 0.15
+        joints = joints - (0, 0, 0.15)
     return {"cover through the body": passes_through(sheet, body) or passes_through(blanket, body),
             "limb hovering": hovers(body, mattress, bones, joints), "limb inside the trunk": inside_trunk(body, bones)}

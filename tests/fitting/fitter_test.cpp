@@ -8,6 +8,7 @@
 #include "fitting/depth_cloud.h"
 #include "fitting/joint_limits.h"
 #include "fitting/setup.h"
+#include "simulation/simulator.h"
 #include "support/resting_pose.h"
 
 using namespace repose;
@@ -248,6 +249,34 @@ class FitterTest : public QObject {
     };
     QCOMPARE_LT(meanMm(0), 5.0F);
     QCOMPARE_GT(meanMm(0.04F), 20.0F);
+  }
+
+  void limbsStayOffTheBedAndItsSurroundings_data() {
+    QTest::addColumn<double>("supineShare");
+    QTest::addColumn<double>("propShare");
+    QTest::newRow("headboards") << 1.0 << 0.0;
+    QTest::newRow("raised head end") << 1.0 << 1.0;
+    QTest::newRow("wedges") << 0.0 << 1.0;
+  }
+  void limbsStayOffTheBedAndItsSurroundings() {
+    QFETCH(double, supineShare);
+    QFETCH(double, propShare);
+    SimulationSettings settings;
+    settings.people.posesEach = settings.people.femaleShare = 1;
+    settings.poses.supineShare = supineShare;
+    settings.poses.leftShare = settings.poses.rightShare = 1 - supineShare;
+    settings.poses.proneShare = 0;
+    settings.bed.raisedShare = settings.bed.wedgeShare = propShare;
+    const Simulator simulator(settings, BodyLibrary(), 21);
+    Eigen::ArrayXd worstMm(16);
+    parallelFor(worstMm.size(), [&](std::size_t i) {
+      const SimulatedPose truth = simulator.simulate(i, {{Cover::Uncovered}, kFittedModalities});
+      const Pose pose = fitter_.fit({truth.betas, {}}, {&truth.samples.front(), {}}).value().pose;
+      const JointVectors found = poseSkeleton(model_->restJoints(truth.betas), pose).positions;
+      worstMm[static_cast<int>(i)] = 1000 * (found - truth.body.joints).colwise().norm().maxCoeff();
+    });
+    // An arm that is drawn to something else ends up much farther off than this.
+    QCOMPARE_LE((worstMm > 2 * kRestartMm).count(), 1);
   }
 };
 
