@@ -3,6 +3,9 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "app/command_line.h"
 #include "app/terminal.h"
@@ -46,6 +49,11 @@ void requireDisplay() {
 int main(int argc, char** argv) {
   // A write past the user's limit on file size then fails with a message, as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+  // Images come and go by the thousand. Handing each back to the system costs a fifth of a simulation's time.
+  mallopt(M_MMAP_THRESHOLD, 8 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+#endif
   try {
     const auto request = parseCommandLine(argc, argv);
     if (const auto* status = std::get_if<ExitStatus>(&request)) return static_cast<int>(*status);

@@ -121,10 +121,9 @@ void Cells::findFurniture() {
 }  // namespace
 
 Image<bool> findClutter(const Image<float>& heightM, const Image<bool>& isRaised, float pitchM,
-                        const MarkPixels& marks) {
+                        const MarkedOutline& outline) {
   Image<bool> clutter = Image<bool>::Constant(heightM.rows(), heightM.cols(), false);
   if (clutter.rows() * pitchM < 4 * kCellM || clutter.cols() * pitchM < 4 * kCellM) return clutter;
-  const MarkedOutline outline(marks, pitchM);
   if (!outline.showsTrunk()) return clutter;
   const int size = std::max(1, static_cast<int>(std::lround(kCellM / pitchM)));
   const Image<bool> none = Image<bool>::Constant(heightM.rows() / size, heightM.cols() / size, false);

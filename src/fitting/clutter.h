@@ -11,6 +11,6 @@ namespace repose::fitting {
 ///
 /// `heightM` is above the mattress, in pixels `pitchM` apart, and counts only where `isRaised`.
 [[nodiscard]] Image<bool> findClutter(const Image<float>& heightM, const Image<bool>& isRaised, float pitchM,
-                                      const MarkPixels& marks);
+                                      const MarkedOutline& outline);
 
 }  // namespace repose::fitting

@@ -105,7 +105,7 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   for (int m = 0; m < kMarkCount; ++m) {
     if (marks[m]) markPixels[m] = view.project(Eigen::Vector4f(marks[m]->ray.x(), marks[m]->ray.y(), 1, 1));
   }
-  view.isClutter_ = findClutter(heightM, view.isSkin_, view.pitchM_, markPixels);
+  view.isClutter_ = findClutter(heightM, view.isSkin_, view.pitchM_, view.outline_.emplace(markPixels, view.pitchM_));
   view.isSkin_ = view.isSkin_ && !view.isClutter_;
   return view;
 }
@@ -165,6 +165,11 @@ SurfaceView SurfaceView::ofMat(const MatFrame& frame, const Image<float>& sinkM,
 bool SurfaceView::seesClutterOver(const Eigen::Vector4f& position) const {
   const Eigen::Vector2f pixel = project(position);
   return contains(pixel) && isClutter_(static_cast<int>(pixel.y()), static_cast<int>(pixel.x()));
+}
+
+float SurfaceView::trustIn(const Eigen::Vector4f& skinPoint) const {
+  constexpr float kAwayFromMarks = 0.3F;
+  return outline_ && outline_->showsTrunk() && !outline_->mayBeOnPerson(project(skinPoint)) ? kAwayFromMarks : 1;
 }
 
 int SurfaceView::strideFor(float spacingM) const {

@@ -7,6 +7,7 @@
 #include "datasets/sample.h"
 #include "fitting/bed_plane.h"
 #include "fitting/corrections.h"
+#include "fitting/marked_outline.h"
 
 namespace repose::fitting {
 
@@ -26,6 +27,8 @@ class SurfaceView {
   [[nodiscard]] int strideFor(float spacingM) const;
   /// The skin's points in every `stride`-th row and column. Their fourth value is 1.
   [[nodiscard]] std::vector<Eigen::Vector4f> skinPoints(int stride) const;
+  /// Up to 1. A point that is away from the marks is more often bedding than a limb whose mark has slipped.
+  [[nodiscard]] float trustIn(const Eigen::Vector4f& skinPoint) const;
 
   /// Whether skin at `position` that faces along `normal` is turned to the viewer.
   [[nodiscard]] bool faces(const Eigen::Vector4f& position, const Eigen::Vector4f& normal) const {
@@ -69,7 +72,9 @@ class SurfaceView {
   Eigen::Matrix3f planeFromPixel_;
   Image<float> depth_;  ///< z × away_, so that less is nearer the viewer. NaN where it is unknown.
   Image<bool> isSkin_;
-  Image<bool> isClutter_;  ///< For a camera.
+  // For a camera.
+  Image<bool> isClutter_;
+  std::optional<MarkedOutline> outline_;
 };
 
 }  // namespace repose::fitting

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "simulation/surfaces.h"
+
 namespace repose {
 namespace {
 
@@ -146,10 +148,10 @@ PaintedMesh Bed::mesh(const Image<float>& coarseDentM) const {
   const int rows = static_cast<int>(cushionM_.rows()) / 2 + 1 + 2 * kRings;
   const int columns = static_cast<int>(cushionM_.cols()) / 2 + 1 + 2 * kRings;
   const auto [x, y] = cellPlaces();
-  PaintedMesh mesh{Eigen::Matrix3Xf(3, rows * columns), Eigen::Matrix3Xi(3, 2 * (rows - 1) * (columns - 1)),
-                   Eigen::Matrix3Xf(3, rows * columns), Eigen::RowVectorXf(rows * columns)};
+  PaintedMesh mesh{Eigen::Matrix3Xf(3, rows * columns), gridFaces(rows, columns), Eigen::Matrix3Xf(3, rows * columns),
+                   Eigen::RowVectorXf(rows * columns)};
   std::vector<int> onFloor;
-  for (int row = 0, face = 0; row < rows; ++row) {
+  for (int row = 0; row < rows; ++row) {
     for (int column = 0; column < columns; ++column) {
       const int v = row * columns + column;
       const int ring = std::min({row, column, rows - 1 - row, columns - 1 - column});
@@ -162,9 +164,6 @@ PaintedMesh Bed::mesh(const Image<float>& coarseDentM) const {
       const float cushioned = ring < kRings ? 0 : std::min(cushionM_(r, c) / 0.03F, 1.0F);
       mesh.colours.col(v) = (sheetColour_ + cushioned * (cushionColour_ - sheetColour_)) * (ring == 0 ? 0.3F : 1);
       mesh.warmth[v] = ring < kRings ? 0 : std::clamp(dentM / 0.04F, 0.0F, 0.4F);
-      if (row == 0 || column == 0) continue;
-      mesh.faces.col(face++) << v, v - columns, v - 1;
-      mesh.faces.col(face++) << v - 1, v - columns, v - columns - 1;
     }
   }
   mesh.vertices = bend.bent(std::move(mesh.vertices));

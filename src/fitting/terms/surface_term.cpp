@@ -1,7 +1,5 @@
 #include "fitting/terms/surface_term.h"
 
-#include <ranges>
-
 namespace repose::fitting {
 namespace {
 
@@ -32,44 +30,42 @@ inline Gap gapToSkin(const BodyState& body, int anchor, const Eigen::Vector4f& t
 
 SurfaceTerm::SurfaceTerm(const SurfaceView& view, float spacingM, CauchyLoss loss) : view_(view), loss_(loss) {
   const int stride = view.strideFor(spacingM);
-  areaM2_ = stride * stride * view.pitchM() * view.pitchM();
-  loss_.strength *= areaM2_;
-  points_ = view.skinPoints(stride);
-  ceilings_.assign(points_.size(), {kRangeM, loss_.cost(kRangeM * kRangeM)});
+  const float areaM2 = stride * stride * view.pitchM() * view.pitchM();
+  const float ceilingCost = loss_.cost(kRangeM * kRangeM);
+  for (const Eigen::Vector4f& position : view.skinPoints(stride)) {
+    points_.push_back({position, areaM2 * view.trustIn(position), kRangeM, ceilingCost});
+  }
 }
 
 void SurfaceTerm::leaveTo(const BodyState& rest, const Eigen::Vector4f& centre, float reachM) {
   nearest_.rebuild(rest, view_);
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < points_.size(); ++i) {
-    const Eigen::Vector4f point = points_[i];
-    if ((point - centre).norm() > reachM) continue;
-    const int anchor = nearest_.find(point, kRangeM);
+  for (const Point& point : points_) {
+    if ((point.position - centre).norm() > reachM) continue;
+    const int anchor = nearest_.find(point.position, kRangeM);
     const float distance =
-        anchor < 0 ? kRangeM : std::abs(gapToSkin(rest, anchor, rest.position(anchor) - point).distanceM);
+        anchor < 0 ? kRangeM : std::abs(gapToSkin(rest, anchor, rest.position(anchor) - point.position).distanceM);
     if (distance < 0.7F * loss_.scale) continue;
-    points_[kept] = point;
-    ceilings_[kept++] = {distance, loss_.cost(distance * distance)};
+    points_[kept++] = {point.position, point.areaM2, distance, loss_.cost(distance * distance)};
   }
   points_.resize(kept);
-  ceilings_.resize(kept);
 }
 
 void SurfaceTerm::evaluate(const BodyState& body, Residuals& out) {
   nearest_.rebuild(body, view_);
-  for (const auto& [point, ceiling] : std::views::zip(points_, ceilings_)) {
-    if (const int anchor = nearest_.find(point, ceiling.distanceM + body.skinReach()); anchor >= 0) {
-      const Eigen::Vector4f toAnchor = body.position(anchor) - point;
+  for (const auto& [position, areaM2, ceilingM, ceilingCostPerM2] : points_) {
+    if (const int anchor = nearest_.find(position, ceilingM + body.skinReach()); anchor >= 0) {
+      const Eigen::Vector4f toAnchor = body.position(anchor) - position;
       const auto [direction, distance] = gapToSkin(body, anchor, toAnchor);
-      if (std::abs(distance) < ceiling.distanceM) {
-        PointResidual residual = loss_.residual(anchor, direction, distance);
+      if (std::abs(distance) < ceilingM) {
+        PointResidual residual = CauchyLoss{loss_.strength * areaM2, loss_.scale}.residual(anchor, direction, distance);
         residual.lever = -toAnchor;
-        residual.areaM2 = areaM2_;
+        residual.areaM2 = areaM2;
         out.add(residual);
         continue;
       }
     }
-    out.cost += ceiling.cost;
+    out.cost += areaM2 * ceilingCostPerM2;
   }
 }
 

@@ -19,15 +19,16 @@ class SurfaceTerm : public EnergyTerm {
   void leaveTo(const BodyState& rest, const Eigen::Vector4f& centre, float reachM);
 
  private:
+  struct Point {
+    Eigen::Vector4f position;
+    float areaM2;    ///< That it stands for, less as it is less trusted.
+    float ceilingM;  ///< A point that is farther than this from the skin costs the same wherever the skin is.
+    float ceilingCostPerM2;
+  };
+
   const SurfaceView& view_;
   CauchyLoss loss_;
-  float areaM2_ = 0;
-  std::vector<Eigen::Vector4f> points_;
-  struct Ceiling {
-    float distanceM;
-    float cost;
-  };
-  std::vector<Ceiling> ceilings_;
+  std::vector<Point> points_;
   NearestSkin nearest_;
 };
 
