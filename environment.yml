@@ -17,6 +17,7 @@ dependencies:
   - libmujoco=3.12
   - tomlplusplus
   - libpng
+  - libdeflate
   - eigen=5.0
   - libmatio
   - libzip
