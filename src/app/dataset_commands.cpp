@@ -33,7 +33,8 @@ ExitStatus SimulateCommand::run(const Invocation& invocation) const {
   std::print("Wrote {} to {}", counted(summary.written, "pose"), options.out.string());
   if (const Redraws& redraws = summary.redraws; summary.written > 0) {
     std::println(" in {}, {:.1f} a second.", durationText(summary.elapsed), summary.written / summary.elapsed.count());
-    std::println("Drawn again before settling: {} colliding with itself.", redraws.selfColliding);
+    std::println("Drawn again before settling: {} unsuited to the posture or the bed, {} colliding with itself.",
+                 redraws.unsuitable, redraws.selfColliding);
     std::print(
         "Drawn again after: {} with a limb hovering, {} with a limb inside the trunk, {} off the bed or turned "
         "over, {} with a cover through the body",

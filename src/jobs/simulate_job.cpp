@@ -48,6 +48,7 @@ std::vector<std::shared_ptr<const BodyModel>> modelsNeeded(const BodyLibrary& bo
 }
 
 void add(Redraws& sum, const Redraws& more) {
+  sum.unsuitable += more.unsuitable;
   sum.selfColliding += more.selfColliding;
   sum.hovering += more.hovering;
   sum.insideTrunk += more.insideTrunk;

@@ -56,10 +56,10 @@ Arrangement::Arrangement(const SimulationSettings& settings, Random random) {
   kneePillowM = sometimes(posture == Posture::Supine, bed.kneePillowShare, bed.pillowMm) / 1000;
 }
 
-Pose Arrangement::drawPose(const PoseSource& source, Random& random) const {
+Pose Arrangement::drawPose(const PoseSource& source, int refused, Random& random) const {
   // On a shallow wedge the limbs lie as they do for someone supine.
   const bool mostlySupine = wedgeDeg > 0 && random.within({25, 55}) > wedgeDeg;
-  const Pose pose = source.draw(mostlySupine ? Posture::Supine : posture, random);
+  const Pose pose = source.draw(mostlySupine ? Posture::Supine : posture, refused, random);
   return wedgeDeg > 0 ? withRoll(pose, (posture == Posture::Left ? 1 : -1) * wedgeDeg * kRadiansPerDegree) : pose;
 }
 

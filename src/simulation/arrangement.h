@@ -12,7 +12,7 @@ struct Arrangement {
   Arrangement(const SimulationSettings& settings, Random random);
 
   /// Joint angles that suit it.
-  [[nodiscard]] Pose drawPose(const PoseSource& source, Random& random) const;
+  [[nodiscard]] Pose drawPose(const PoseSource& source, int refused, Random& random) const;
   /// Whether a drawn pose is worth settling: clearly of its posture, with no limb under the trunk or deep in the bed.
   [[nodiscard]] bool isPromising(const Pose& pose, const JointVectors& restJoints) const;
   /// Whether a settled pose still is what was meant.

@@ -25,7 +25,7 @@ enum Branch : std::uint64_t { Marks, Depth, Light, Photograph, Warmth, Infrared 
 
 /// A mark is hidden if the surface in front of it is further from it than its own limb's skin can be.
 constexpr std::array<double, kMarkCount> kMostFleshM = {0.09, 0.11, 0.19, 0.19, 0.11, 0.09, 0.06,
-                                                        0.08, 0.12, 0.12, 0.08, 0.06, 0.14, 0.12};
+                                                        0.08, 0.12, 0.12, 0.08, 0.06, 0.14, 0.25};
 
 Keypoints markJoints(const BodyModel& model, const PosedBody& body, const Eigen::Vector3d& bedInWorld,
                      const Image<float>& seenZ, const Projection& camera, double noiseM, Random random) {

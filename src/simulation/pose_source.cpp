@@ -63,12 +63,16 @@ PoseSource::PoseSource(const std::vector<Pose>& examples, double spread) : sprea
   for (const Pose& pose : examples) examples_[static_cast<int>(postureOf(pose))].push_back(pose);
 }
 
-Pose PoseSource::draw(Posture posture, Random& random) const {
+Pose PoseSource::draw(Posture posture, int refused, Random& random) const {
+  constexpr double kRefusalsToUsualSpread = 200;
+  constexpr int kRefusalsToPrior = 300;
   const std::vector<Pose>& examples = examples_[static_cast<int>(posture)];
-  if (examples.empty() && posture == Posture::Prone) return drawProne(random);
-  Parameters parameters = examples.empty()
-                              ? drawFromPrior(posture, spread_, random)
-                              : drawAround(examples[random.wholeWithin({0, examples.size() - 1.0})], spread_, random);
+  const bool fromPrior = examples.empty() || refused >= kRefusalsToPrior;
+  if (fromPrior && posture == Posture::Prone) return drawProne(refused, random);
+  const double spread = std::max(spread_, std::min(refused / kRefusalsToUsualSpread, 1.0));
+  Parameters parameters = fromPrior
+                              ? drawFromPrior(posture, spread, random)
+                              : drawAround(examples[random.wholeWithin({0, examples.size() - 1.0})], spread, random);
   parameters.head<fitting::kPitch>().setZero();
   Pose pose = poseOf(parameters);
   pose.rotations = pose.rotations.cwiseMax(jointLimits().lower).cwiseMin(jointLimits().upper);
@@ -76,10 +80,10 @@ Pose PoseSource::draw(Posture posture, Random& random) const {
 }
 
 // No real poses are face down. A supine pose with its limbs flat is turned over, with the face to one side.
-Pose PoseSource::drawProne(Random& random) const {
+Pose PoseSource::drawProne(int refused, Random& random) const {
   constexpr int kMostTries = 200;
-  Pose pose = draw(Posture::Supine, random);
-  for (int tries = 1; tries < kMostTries && !liesFlat(pose); ++tries) pose = draw(Posture::Supine, random);
+  Pose pose = draw(Posture::Supine, refused, random);
+  for (int tries = 1; tries < kMostTries && !liesFlat(pose); ++tries) pose = draw(Posture::Supine, refused, random);
   const double side = random.chance(0.5) ? 1 : -1;
   for (const int j : {Neck, Head}) pose.rotations.col(j) << -0.1, side * random.within({0.5, 0.7}), 0;
   for (const int j : {LeftAnkle, RightAnkle}) pose.rotations(0, j) = random.within({0.7, 1.1});

@@ -14,10 +14,11 @@ class PoseSource {
   /// The built-in prior serves for each posture that `examples` lacks.
   PoseSource(const std::vector<Pose>& examples, double spread);
 
-  [[nodiscard]] Pose draw(Posture posture, Random& random) const;
+  /// The more draws were `refused` before, the farther this one strays, until it leaves the examples for the prior.
+  [[nodiscard]] Pose draw(Posture posture, int refused, Random& random) const;
 
  private:
-  [[nodiscard]] Pose drawProne(Random& random) const;
+  [[nodiscard]] Pose drawProne(int refused, Random& random) const;
 
   std::array<std::vector<Pose>, 4> examples_;
   double spread_;

@@ -26,13 +26,11 @@ double headClearanceM(const PhysicalBody& person, const PosedBody& body) {
 
 MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose& pose, const Sample& sample,
                           std::optional<double> massKg) {
-  // Firmer than at rest, so that the limbs come down on the bed but stay where the fit has them.
-  constexpr double kMuscleTone = 2;
   // A head that is higher than this lies on a pillow, which the fit does not show.
   constexpr double kOnMattressM = 0.09;
   const SimulationSettings usual;
   const PhysicalBody person(model, betas, massKg.value_or(measureBody(model, betas).massKg),
-                            middle(usual.people.fleshKpa).low, kMuscleTone);
+                            middle(usual.people.fleshKpa).low, middle(usual.people.muscleTone).low);
   const PosedBody body = model.posed(betas, pose);
   const Eigen::Vector3f low = body.vertices.rowwise().minCoeff();
   const Eigen::Vector3f high = body.vertices.rowwise().maxCoeff();
@@ -46,7 +44,7 @@ MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose
   if (const double clearanceM = headClearanceM(person, body); clearanceM > kOnMattressM) {
     addHeadPillow(body.joints.colwise() - bedCentre, std::min(clearanceM, 0.2), random, bed);
   }
-  const RestingBody rest = settle(person, bed, {pose.rotations, pose.translation - bedCentre});
+  const RestingBody rest = settle(person, bed, {pose.rotations, pose.translation - bedCentre}, Limbs::InPlace);
 
   const Projection matGrid = sample.mat ? sample.mat->projection : PressureMat(usual.mat, random).grid(bedCentre);
   const int rows = static_cast<int>(sample.mat ? sample.mat->values.rows() : usual.mat.rows.low);

@@ -67,7 +67,7 @@ RagdollModel::RagdollModel(const std::array<Segment, kJointCount>& segments, con
   const std::unique_ptr<mjSpec, decltype(&mj_deleteSpec)> spec(mj_makeSpec(), mj_deleteSpec);
   spec->compiler.usethread = 0;
   spec->compiler.balanceinertia = 1;
-  spec->memory = 1 << 21;
+  spec->memory = 1 << 24;  // Enough for every pair of segments to touch: MuJoCo ends the process if it runs out.
   spec->option.timestep = Ragdoll::kStepS;
   spec->option.solver = mjSOL_PGS;
   spec->option.iterations = 12;

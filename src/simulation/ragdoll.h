@@ -5,8 +5,8 @@
 
 #include "simulation/segments.h"
 
-struct mjModel_;
-struct mjData_;
+struct mjModel_;  // NOLINT(readability-identifier-naming)
+struct mjData_;   // NOLINT(readability-identifier-naming)
 
 namespace repose {
 

@@ -30,14 +30,14 @@ std::span<const SettingDescription> settingDescriptions() {
      translatable("The share of people who are women."),
      Number, {0, 1}, at<&S::people, &S::People::femaleShare>},
     {"people", "shape_reach", translatable("Shape reach"), "",
-     translatable("No shape parameter is farther from 0 than this."),
+     translatable("No shape parameter is farther from 0 than this, unless the height or mass needs it."),
      Number, {0, 4}, at<&S::people, &S::People::shapeReach>},
     {"people", "height_cm", translatable("Height"), "cm",
-     translatable("Shapes whose height lies outside are drawn again."),
-     Range, {120, 230}, at<&S::people, &S::People::heightCm>},
+     translatable("Every person's height lies within this."),
+     Range, {130, 220}, at<&S::people, &S::People::heightCm>},
     {"people", "mass_kg", translatable("Mass"), "kg",
-     translatable("Shapes whose mass lies outside are drawn again."),
-     Range, {25, 250}, at<&S::people, &S::People::massKg>},
+     translatable("Every person's mass lies within this."),
+     Range, {30, 200}, at<&S::people, &S::People::massKg>},
     {"people", "flesh_kpa", translatable("Flesh firmness"), "kPa",
      translatable("The softer the flesh, the more of the load the bones take."),
      Range, {1, 100}, at<&S::people, &S::People::fleshKpa>},
@@ -237,8 +237,11 @@ void checkSettings(const SimulationSettings& settings) {
   if (settings.mat.thresholdKpa.high >= settings.mat.saturationKpa.low) {
     throw Error("mat.threshold_kpa must be below mat.saturation_kpa");
   }
-  for (const Range& size : {settings.people.heightCm, settings.people.massKg}) {
-    if (size.high - size.low < 4) throw Error("people.height_cm and people.mass_kg must each be a range of at least 4");
+  const S::People& people = settings.people;
+  if (people.massKg.high < kMassIndex.low * std::pow(people.heightCm.low / 100, 2) ||
+      people.massKg.low > kMassIndex.high * std::pow(people.heightCm.high / 100, 2)) {
+    throw Error("people.height_cm and people.mass_kg allow no body mass index from {} to {}", kMassIndex.low,
+                kMassIndex.high);
   }
 }
 

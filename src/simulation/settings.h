@@ -102,6 +102,9 @@ struct SimulationSettings {
   bool operator==(const SimulationSettings&) const = default;
 };
 
+/// In kg/m². Beyond these, a linear shape space gives bodies that no adult has.
+inline constexpr Range kMassIndex{15.5, 60};
+
 /// One setting, as the settings file, its checks and the window know it.
 struct SettingDescription {
   enum class Kind { Range, Number, WholeRange, WholeNumber };

@@ -49,11 +49,13 @@ struct Spring {
 
 class Settler {
  public:
-  Settler(const PhysicalBody& person, const Bed& bed, const Pose& start)
+  Settler(const PhysicalBody& person, const Bed& bed, const Pose& start, Limbs limbs)
       : person_(person),
         bed_(bed),
         coarse_(bed.surface().coarsened()),
         ragdoll_(person.ragdoll),
+        limbs_(limbs),
+        start_(poseSkeleton(person.restJoints, start)),
         intended_(start.rotations),
         frictionN_(Eigen::Matrix3Xf::Zero(3, person.model.vertexCount())) {
     rest.pose = start;
@@ -74,7 +76,7 @@ class Settler {
     const double movedM = (rest.body.joints - before).colwise().norm().maxCoeff();
     rest.hovering = std::ranges::any_of(kExtremities, [&](const Extremity& end) { return !isBorne(end); }) ||
                     !(movedM < 3 * kStillM);
-    return !rest.hovering && movedM < kStillM;
+    return (limbs_ == Limbs::InPlace || !rest.hovering) && movedM < kStillM;
   }
 
   void finish() {
@@ -159,9 +161,24 @@ class Settler {
       loads[spring.segment].forceN += forceN;
       loads[spring.segment].momentNm += lever.cross(forceN);
     }
+    if (limbs_ == Limbs::InPlace) holdInPlace(skeleton, loads);
     ragdoll_.step(loads, intended_);
     rest.pose = ragdoll_.pose();
-    if (++steps_ % 3 == 0) lowerFreeLimbs(skeleton);
+    if (limbs_ == Limbs::Loose && ++steps_ % 3 == 0) lowerFreeLimbs(skeleton);
+  }
+
+  /// Level forces, so they bear none of the weight.
+  void holdInPlace(const PosedSkeleton& skeleton, std::array<Wrench, kJointCount>& loads) const {
+    constexpr double kNewtonsPerKgM = 900;
+    for (int j = 0; j < kJointCount; ++j) {
+      const Segment& segment = person_.segments[j];
+      const Eigen::Vector3d lever = skeleton.worldFromBone[j] * segment.centreOfMass;
+      const Eigen::Vector3d strayM =
+          skeleton.positions.col(j) + lever - start_.positions.col(j) - start_.worldFromBone[j] * segment.centreOfMass;
+      const Eigen::Vector3d forceN = -kNewtonsPerKgM * segment.massKg * Eigen::Vector3d(strayM.x(), strayM.y(), 0);
+      loads[j].forceN += forceN.cast<float>();
+      loads[j].momentNm += lever.cross(forceN).cast<float>();
+    }
   }
 
   /// People do not hold a limb in the air. They lower it until it lies on something, the harder the longer it takes.
@@ -207,6 +224,8 @@ class Settler {
   const Bed& bed_;
   SoftSurface coarse_;  ///< Fine enough to share the weight out among the limbs.
   Ragdoll ragdoll_;
+  Limbs limbs_;
+  PosedSkeleton start_;
   JointVectors intended_;
   Eigen::Matrix3Xf frictionN_;
   Eigen::Matrix3Xf flat_;
@@ -229,8 +248,9 @@ PhysicalBody::PhysicalBody(const BodyModel& bodyModel, Betas shape, double mass,
       segments(cutIntoSegments(model, betas, massKg)),
       ragdoll(segments, restJoints, muscleTone * massKg / 70) {}
 
-RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start, const SettlingWatch& watch) {
-  Settler settler(person, bed, start);
+RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start, Limbs limbs,
+                   const SettlingWatch& watch) {
+  Settler settler(person, bed, start, limbs);
   for (int round = 1; round <= kMostRounds; ++round) {
     if (settler.runRound(watch) && round >= kLeastRounds) break;
   }

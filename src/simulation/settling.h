@@ -31,8 +31,13 @@ struct RestingBody {
 
 using SettlingWatch = std::function<void(const PosedBody&, const Image<float>& coarseDentM)>;
 
+enum class Limbs {
+  Loose,   ///< They slide, and are lowered until they lie on something.
+  InPlace  ///< They only move up and down.
+};
+
 /// Lets go of a body that is posed just above the bed, and waits until it rests. `watch`, if set, sees it on the way.
-[[nodiscard]] RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start,
+[[nodiscard]] RestingBody settle(const PhysicalBody& person, const Bed& bed, const Pose& start, Limbs limbs,
                                  const SettlingWatch& watch = {});
 
 /// The deepest that one segment lies in another.

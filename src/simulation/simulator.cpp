@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "body/beta_net.h"
 #include "core/error.h"
@@ -11,6 +12,7 @@
 #include "simulation/camera.h"
 #include "simulation/outfit.h"
 #include "simulation/pressure_mat.h"
+#include "simulation/shape_source.h"
 
 namespace repose {
 namespace {
@@ -21,20 +23,10 @@ enum Draw : int { OfPeople, OfPoses, OfShape, OfBuild, OfBed, OfMat, OfOutfit, O
 // clang-format on
 
 PhysicalBody drawBody(const BodyModel& model, const SimulationSettings::People& settings, Random random) {
-  constexpr int kMostTries = 3000;
-  // Beyond these a linear shape space gives bodies that no living adult has.
-  constexpr Range kMassIndex{15.5, 60};
-  for (int tries = 0; tries < kMostTries; ++tries) {
-    // Few people are unusual in every way at once.
-    const double reach = settings.shapeReach.low * random.within({0.25, 1});
-    Betas betas = Betas::NullaryExpr(model.betaCount(), [&] { return random.around(reach); });
-    const auto [heightM, massKg] = measureBody(model, betas);
-    if (!settings.heightCm.holds(100 * heightM) || !settings.massKg.holds(massKg)) continue;
-    if (!kMassIndex.holds(massKg / (heightM * heightM))) continue;
-    const double fleshKpa = random.within(settings.fleshKpa);
-    return {model, std::move(betas), massKg, fleshKpa, random.within(settings.muscleTone)};
-  }
-  throw Error("No shape of {} within people.shape_reach suits people.height_cm and people.mass_kg", model.name);
+  Betas betas = drawShape(model, settings, random);
+  const double massKg = measureBody(model, betas).massKg;
+  const double fleshKpa = random.within(settings.fleshKpa);
+  return {model, std::move(betas), massKg, fleshKpa, random.within(settings.muscleTone)};
 }
 
 /// What stays the same for all of a person's poses.
@@ -75,8 +67,11 @@ Rest drawRest(const Person& person, const Arrangement& arrangement, const PoseSo
   constexpr double kRestOverlapM = 0.025;
   Ragdoll ragdoll(person.body.ragdoll);
   for (int draws = 0, settlings = 0; draws < kMostDraws && settlings < kMostSettlings; ++draws) {
-    const Pose drawn = arrangement.drawPose(source, random);
-    if (!arrangement.isPromising(drawn, person.body.restJoints)) continue;
+    const Pose drawn = arrangement.drawPose(source, draws, random);
+    if (!arrangement.isPromising(drawn, person.body.restJoints)) {
+      ++redraws.unsuitable;
+      continue;
+    }
     ragdoll.place(drawn);
     if (deepestOverlapM(ragdoll) > kStartOverlapM) {
       ++redraws.selfColliding;
@@ -84,9 +79,12 @@ Rest drawRest(const Person& person, const Arrangement& arrangement, const PoseSo
     }
     Bed bed = person.bed;
     const std::optional<Pose> start = putToBed(person.body, drawn, arrangement, settings, random, bed);
-    if (!start) continue;
+    if (!start) {
+      ++redraws.unsuitable;
+      continue;
+    }
     ++settlings;
-    RestingBody settled = settle(person.body, bed, *start);
+    RestingBody settled = settle(person.body, bed, *start, Limbs::Loose);
     if (!arrangement.describes(settled.pose) || !bed.holds(settled.body.joints.col(joint::Pelvis))) {
       ++redraws.offBedOrTurned;
     } else if (settled.hovering) {
@@ -97,8 +95,10 @@ Rest drawRest(const Person& person, const Arrangement& arrangement, const PoseSo
       return {std::move(bed), *start, std::move(settled)};
     }
   }
-  throw Error("No {} pose of this person of {:.2f} m and {:.0f} kg came to rest on the bed",
-              postureName(arrangement.posture), person.heightM, person.body.massKg);
+  throw Error(
+      "No {} pose of this person of {:.2f} m and {:.0f} kg came to rest on the bed. Try a greater bed.width_mm "
+      "or bed.length_mm, or a smaller people.height_cm or people.mass_kg",
+      postureName(arrangement.posture), person.heightM, person.body.massKg);
 }
 
 void drape(Cover cover, const SimulationSettings::Blanket& settings, float floorZ, const SimulationRequest& request,
@@ -182,9 +182,9 @@ SimulatedPose Simulator::simulate(std::size_t index, const SimulationRequest& re
   };
   if (request.watch) {
     // Settled again, so that the watcher sees no pose that was thrown away.
-    std::ignore = settle(person->body, rest.bed, rest.start, [&](const PosedBody& body, const Image<float>& dentM) {
-      request.watch(tableau(body, dentM));
-    });
+    std::ignore =
+        settle(person->body, rest.bed, rest.start, Limbs::Loose,
+               [&](const PosedBody& body, const Image<float>& dentM) { request.watch(tableau(body, dentM)); });
   }
   result.index = index;
   result.id = {{std::string(slp::kDanaLab), static_cast<int>(index / posesEach) + 1},

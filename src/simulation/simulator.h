@@ -23,7 +23,9 @@ struct Tableau {
 
 /// How many draws of one sample were thrown away, by cause.
 struct Redraws {
-  int selfColliding = 0;  ///< Before settling, and so cheap.
+  // These two are found before settling, and so cost little.
+  int unsuitable = 0;  ///< For the posture or the bed.
+  int selfColliding = 0;
   int hovering = 0;
   int insideTrunk = 0;
   int offBedOrTurned = 0;

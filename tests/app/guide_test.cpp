@@ -45,7 +45,9 @@ class GuideTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(user.window.workspace(), WindowDriver::kPatienceMs);
     user.settle();
     QCOMPARE(user.list().statusCounts()[static_cast<int>(Status::Unreviewed)], 24);
-    for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A, Qt::Key_N}) user.press(key);
+    for (const Qt::Key key : {Qt::Key_A, Qt::Key_F, Qt::Key_A}) user.press(key);
+    user.window.workspace()->list().reveal({{"danaLab", 1}, 18});
+    user.settle();
     save(user.window, "window");
 
     user.window.workspace()->list().reveal({{"danaLab", 1}, 1});

@@ -1,5 +1,6 @@
 #include <ceres/jet.h>
 
+#include <Eigen/Geometry>
 #include <QTest>
 #include <random>
 

@@ -1,5 +1,6 @@
 #include "fitting/fitter.h"
 
+#include <Eigen/Geometry>
 #include <QTest>
 #include <limits>
 

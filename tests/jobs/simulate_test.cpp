@@ -9,6 +9,7 @@
 #include "jobs/export_job.h"
 #include "jobs/info_job.h"
 #include "jobs/simulate/person_writer.h"
+#include "jobs/simulate/set_folder.h"
 #include "jobs/simulate_job.h"
 #include "simulation/settings_file.h"
 #include "support/demo_dataset.h"
@@ -220,20 +221,24 @@ class SimulateTest : public QObject {
 
   void aPoseThatFailsIsReportedAndTheRestGoOn() {
     SimulateOptions options = small("failing", 2);
-    options.settings.people.heightCm = {203, 208};
-    options.settings.people.massKg = {25, 30};
+    options.settings.people.heightCm = 220;
+    options.settings.people.massKg = 200;
+    options.settings.poses = {.supineShare = 0, .leftShare = 0, .rightShare = 0, .spread = 0};
+    options.settings.bed = {.widthMm = 800, .lengthMm = 1900};
     const SimulateSummary summary = runSimulate(options);
     QVERIFY(summary.written == 0 && !summary.cancelled && summary.problems.size() == 2);
     QVERIFY(summary.problems.back().starts_with("Subject 1, pose 2: "));
     QVERIFY(fs::is_empty(options.out));
 
     options = small("gap", 2);
+    runSimulate(options);
     const SimulatedPose second = Simulator(options.settings, {}, options.seed).simulate(1);
     PersonWriter writer(options.out, options, 1);
     writer.add(second);
     writer.finish();
     const NamedArrays truth = readNpz(options.out / "truth/p001.npz", {"numbers", "transl"});
     QCOMPARE(truth.at("numbers").values<int>(), std::vector{2});
+    QCOMPARE(surveySet(options.out).missing, std::vector<std::string>{"poses that could not be made, of subjects 1"});
     const Image<double> translations = truth.at("transl").matrix<double>();
     QVERIFY(translations.row(0).isNaN().all() && translations.row(1).matrix().transpose() == second.pose.translation);
   }

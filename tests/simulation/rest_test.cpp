@@ -172,6 +172,29 @@ class RestTest : public QObject {
     }
   }
 
+  void posesThatNeverSuitGiveWayToOthers() {
+    SimulationSettings settings = only(Posture::Left);
+    settings.poses.spread = 0;
+    for (const SimulatedPose& pose : rests(settings, 6)) QCOMPARE(postureOf(pose.pose), Posture::Left);
+
+    settings = only(Posture::Supine);
+    settings.bed.raisedShare = 1;
+    settings.bed.raiseDeg = 40;
+    const Pose proppedUp = rests(settings, 1).front().pose;
+    for (const SimulatedPose& pose : rests(settings, 2, {proppedUp})) QCOMPARE_GT(pose.redraws.unsuitable, 100);
+  }
+
+  void peopleHaveTheHeightAndMassAskedFor() {
+    for (const auto& [heightCm, massKg] : {std::pair(170.0, 70.0), {135.0, 32.0}, {190.0, 180.0}}) {
+      SimulationSettings settings = onABareBed();
+      settings.people = {.posesEach = 1, .heightCm = heightCm, .massKg = massKg};
+      for (const SimulatedPose& pose : rests(settings, 4)) {
+        const BodySize size = measureBody(*pose.model, pose.betas);
+        QCOMPARE_LT(std::abs(100 * size.heightM - heightCm) + std::abs(size.massKg - massKg), 0.1);
+      }
+    }
+  }
+
   void aPoseDependsOnlyOnTheSeedAndItsIndex() {
     const std::vector<SimulatedPose> all = rests({}, 12);
     int moments = 0;
@@ -217,14 +240,31 @@ class RestTest : public QObject {
     }
   }
 
+  void aFitPressesOnlyWhereItsBodyIs() {
+    // The upper arm lies along the side, where a loose one would slip off behind the back.
+    for (SimulatedPose& pose : rests(only(Posture::Left), 6)) {
+      pose.pose.rotations.col(joint::RightShoulder) << 0, -0.3, 1.2;
+      pose.pose.rotations.col(joint::RightElbow).setZero();
+      const MatFrame mat = simulatePressure(*pose.model, pose.betas, pose.pose, {});
+      const Eigen::Matrix2Xf skin = pose.model->posed(pose.betas, pose.pose).vertices.topRows<2>();
+      for (int row = 0; row < mat.values.rows(); ++row) {
+        for (int column = 0; column < mat.values.cols(); ++column) {
+          if (mat.values(row, column) < 2) continue;
+          const Eigen::Vector2f cell = mat.projection.unproject({column, row}, 0).head<2>().cast<float>();
+          QCOMPARE_LT((skin.colwise() - cell).colwise().norm().minCoeff(), 0.07F);
+        }
+      }
+    }
+  }
+
   void impossibleSettingsAreNamed() {
     SimulationSettings settings;
     settings.mattress.stiffnessKpaPerM = 0;
     EXPECT_ERROR("mattress.stiffness_kpa_per_m must be from", Simulator(settings, BodyLibrary(), 0));
     settings = {};
-    settings.people.shapeReach = 0;
-    settings.people.massKg = {200, 250};
-    EXPECT_ERROR("people.mass_kg", Simulator(settings, BodyLibrary(), 0).simulate(0));
+    settings.people.heightCm = 140;
+    settings.people.massKg = 190;
+    EXPECT_ERROR("people.height_cm and people.mass_kg", Simulator(settings, BodyLibrary(), 0));
   }
 };
 

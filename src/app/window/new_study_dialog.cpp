@@ -12,6 +12,7 @@
 #include "app/window/preferences.h"
 #include "body/body_library.h"
 #include "formats/files.h"
+#include "jobs/simulate/set_folder.h"
 
 namespace repose {
 namespace {
@@ -21,7 +22,7 @@ std::filesystem::path suggestedFile(const Dataset& dataset) {
   for (const RecentStudy& recent : recentStudies()) {
     if (recent.dataset == dataset.root()) return recent.file;
   }
-  return freePathInDocuments(dataset.root().filename().string(), ".repose");
+  return freePathInDocuments(setHolding(dataset.root()).value_or(dataset.root()).filename().string(), ".repose");
 }
 
 }  // namespace

@@ -189,10 +189,19 @@ SetSurvey surveySet(const fs::path& folder) {
   set.seed = record["seed"];
   for (const auto& body : record["bodies"].items()) set.bodies += (set.bodies.empty() ? "" : " and ") + body.key();
   const std::vector<int> people = peopleIn(folder, set.format);
+  int posesEach = 0;
+  notingProblems(folder / kSettingsFile, set.problems,
+                 [&] { posesEach = static_cast<int>(readSettings(folder / kSettingsFile).people.posesEach.low); });
+  std::string incomplete;
   for (const int person : people) {
     const fs::path file = folder / personFile(set.format, person);
     notingProblems(file, set.problems, [&] {
-      for (const int posture : requiredArray(readNpz(file, {"posture"}), "posture").values<int>()) {
+      const NamedArrays arrays = readNpz(file, {"numbers", "posture"});
+      const std::vector<int> numbers = requiredArray(arrays, "numbers").values<int>();
+      // The count may end within the last person.
+      const int wanted = person == people.back() && !numbers.empty() ? numbers.back() : posesEach;
+      if (std::ssize(numbers) < wanted) incomplete += std::format("{}{}", incomplete.empty() ? "" : ", ", person);
+      for (const int posture : requiredArray(arrays, "posture").values<int>()) {
         if (posture < 0 || posture > static_cast<int>(Posture::Prone)) continue;
         ++set.postures[std::string(postureName(static_cast<Posture>(posture)))];
         ++set.poses;
@@ -203,6 +212,8 @@ SetSurvey surveySet(const fs::path& folder) {
   if (const std::string gaps = gapsIn(people); !gaps.empty()) {
     set.missing.push_back(std::format("not yet simulated, or in another shard: subjects {:.200}", gaps));
   }
+  if (!incomplete.empty())
+    set.missing.push_back(std::format("poses that could not be made, of subjects {:.200}", incomplete));
   return set;
 }
 

@@ -109,9 +109,10 @@ void GenerateController::simulate() {
         }
         return [=, this] {
           if (request == lastRequest_) show(preview, problem);
+          emit simulatingChanged();
         };
       });
-  emit simulating();
+  emit simulatingChanged();
 }
 
 void GenerateController::show(std::shared_ptr<const Preview> preview, const QString& problem) {

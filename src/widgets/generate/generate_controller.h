@@ -61,7 +61,7 @@ class GenerateController : public QObject {
   void recipeChanged();
   void simulatorChanged();
   /// Another preview is on its way.
-  void simulating();
+  void simulatingChanged();
   /// Or the problem.
   void previewChanged();
 

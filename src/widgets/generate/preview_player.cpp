@@ -57,7 +57,7 @@ PreviewPlayer::PreviewPlayer(GenerateController& controller, QWidget* parent)
 
   connect(&clock_, &QTimer::timeout, this, &PreviewPlayer::tick);
   connect(&controller, &GenerateController::previewChanged, this, &PreviewPlayer::showPreview);
-  connect(&controller, &GenerateController::simulating, this, &PreviewPlayer::showState);
+  connect(&controller, &GenerateController::simulatingChanged, this, &PreviewPlayer::showState);
   showPreview();
 }
 
