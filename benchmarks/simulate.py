@@ -16,7 +16,7 @@ from typing import Any
 import numpy as np
 
 from process import REPOSE, Usage, run
-from simulation import realism, soundness
+from simulation import soundness
 
 HERE = Path(__file__).resolve().parent
 GRAVITY = 9.81
@@ -65,6 +65,9 @@ class Benchmark:
         print(f"of {count} poses as written: {dict(found)}\nof {count // 9} with each fault planted: {dict(planted)}")
 
     def realism(self) -> None:
+        # Imported late, since a child's peak memory starts at this process's, and PyTorch would hide Repose's.
+        from simulation import realism
+
         flags: list[str | Path] = ["--seed", "13", "--format", "training", "--settings", HERE / "simulation/pmatdata.toml"]
         with self.simulated(3000, *flags) as (folder, _):
             mats, postures, raised, wedged = (np.concatenate([person[key] for _, person in people(folder)])
