@@ -60,13 +60,18 @@ PoseFeatures poseFeatures(const Pose& pose) {
   return features;
 }
 
-Eigen::Matrix3Xf vertexNormals(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
-  Eigen::Matrix3Xf normals = Eigen::Matrix3Xf::Zero(3, vertices.cols());
+Eigen::Matrix3Xf vertexAreasM2(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
+  Eigen::Matrix3Xf areas = Eigen::Matrix3Xf::Zero(3, vertices.cols());
   for (const auto& face : faces.colwise()) {
     const Eigen::Vector3f origin = vertices.col(face[0]);
-    const Eigen::Vector3f area = (vertices.col(face[1]) - origin).cross(vertices.col(face[2]) - origin);
-    for (int corner = 0; corner < 3; ++corner) normals.col(face[corner]) += area;
+    const Eigen::Vector3f third = (vertices.col(face[1]) - origin).cross(vertices.col(face[2]) - origin) / 6;
+    for (int corner = 0; corner < 3; ++corner) areas.col(face[corner]) += third;
   }
+  return areas;
+}
+
+Eigen::Matrix3Xf vertexNormals(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces) {
+  Eigen::Matrix3Xf normals = vertexAreasM2(vertices, faces);
   for (auto normal : normals.colwise()) normal.normalize();
   return normals;
 }

@@ -47,6 +47,8 @@ struct BodyModel {
 using PoseFeatures = Eigen::Matrix<float, 9 * (kJointCount - 1), 1>;
 [[nodiscard]] PoseFeatures poseFeatures(const Pose& pose);
 
+/// A third of the area of the faces around each vertex, as a vector along their outward normal.
+[[nodiscard]] Eigen::Matrix3Xf vertexAreasM2(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces);
 /// Outward unit normals, each the area-weighted mean of the faces around its vertex.
 [[nodiscard]] Eigen::Matrix3Xf vertexNormals(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces);
 

@@ -78,7 +78,4 @@ struct ContactOptions {
                                 const Eigen::Matrix3Xi& faces, const Eigen::VectorXf& yieldMPerKpa,
                                 const ContactOptions& options = {});
 
-/// A third of the area of the faces around each vertex, as a vector along their outward normal.
-[[nodiscard]] Eigen::Matrix3Xf vertexAreasM2(const Eigen::Matrix3Xf& vertices, const Eigen::Matrix3Xi& faces);
-
 }  // namespace repose
