@@ -13,7 +13,7 @@ find_package(Qt6 REQUIRED COMPONENTS Widgets Test)
 include(cmake/Layers.cmake)
 
 # A layer uses only those before it.
-foreach(layer core formats body datasets fitting simulation viz study jobs widgets app)
+foreach(layer core formats body datasets fitting simulation networks inference analysis viz study jobs widgets app)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -15,6 +15,7 @@ dependencies:
   - vtk=9.6
   - ceres-solver=2.2=cpu*
   - libmujoco=3.12
+  - libtorch=2.10=cpu*
   - tomlplusplus
   - libpng
   - libdeflate

@@ -146,7 +146,7 @@ void readMat(const Half& bodies, Sample& sample) {
   const Eigen::VectorXf values =
       bodies.finiteValues("images", sample.id.pose.subject.number, kMatRows * kMatColumns).cast<float>();
   sample.mat = MatFrame{Image<float>::Map(values.data(), kMatRows, kMatColumns), std::nullopt, std::nullopt,
-                        matProjection(), true};
+                        matProjection(), PressureSource::Simulated};
 }
 
 /// Each sample is another person, so a file is a lab and a sample a subject with one pose.

@@ -46,6 +46,9 @@ struct Physique {
   bool operator==(const Physique&) const = default;
 };
 
+/// The recordings that a body is inferred from. Stored by number.
+enum class Inputs { Depth, Mat, DepthAndMat };
+
 struct DepthFrame {
   Image<float> zM;  ///< 0 where there is no reading; never NaN.
   Projection projection;
@@ -56,12 +59,15 @@ struct ColourFrame {
   Projection projection;
 };
 
+/// It must be said wherever a pressure is shown.
+enum class PressureSource { Measured, Simulated, Inferred };
+
 struct MatFrame {
   Image<float> values;               ///< As the mat gave them.
   std::optional<float> kpaPerValue;  ///< Absent if the mat is not calibrated.
   std::optional<float> saturation;   ///< A value this high means "at least this".
   Projection projection;
-  bool simulated = false;  ///< No mat measured it, and it must say so wherever it is shown.
+  PressureSource source = PressureSource::Measured;
 };
 
 /// Whatever was recorded of one pose under one cover. Any part may be absent.
@@ -73,6 +79,8 @@ struct Sample {
   std::optional<MatFrame> mat;
   Keypoints keypoints;
   double nominalBedZ = 0;  ///< From the camera to the mattress, as the dataset states it.
+  /// The middle of the mattress in x and y, where that is known. The bed's long side runs along y.
+  std::optional<Eigen::Vector2d> bedCentre{};
   /// For each part that exists but could not be read, the file and the cause.
   std::vector<std::string> problems;
 };

@@ -33,7 +33,8 @@ void readMat(const fs::path& file, const slp::Subject& subject, Sample& sample) 
   if (subject.simulated && !subject.matSaturation)
     throw Error("it cannot be placed without a sound {}", slp::kCalibrationFile);
   MatFrame mat{finiteImageOf(array), std::nullopt, subject.matSaturation,
-               slp::matProjection(subject.matFromRay, subject.bedZ), subject.simulated};
+               slp::matProjection(subject.matFromRay, subject.bedZ),
+               subject.simulated ? PressureSource::Simulated : PressureSource::Measured};
   if (!mat.saturation && array.dtype() == DType::of<std::uint8_t>()) mat.saturation = 255;
   const int row = static_cast<int>(sample.id.cover);
   const int column = sample.id.pose.number - 1;
@@ -84,6 +85,7 @@ class SlpDataset final : public Dataset {
     if (!tree_.subjectFolders.contains(id.pose.subject)) return sample;
     const slp::Subject& shared = subject(id.pose.subject);
     sample.nominalBedZ = shared.bedZ;
+    sample.bedCentre = shared.bedCentre();
     const auto read = [&](Stream stream, void (*reader)(const fs::path&, const slp::Subject&, Sample&)) {
       if (!tree_.has(id, stream)) return;
       const fs::path file = tree_.fileOf(id, stream);

@@ -34,9 +34,11 @@ enum class Camera { Depth, Colour, Infrared };
 [[nodiscard]] std::string alignmentFile(Camera camera);
 [[nodiscard]] std::string marksFile(Camera camera);
 
+inline constexpr int kMatRows = 192;
+inline constexpr int kMatColumns = 84;
 inline constexpr double kDepthFocalPx = 367.8;
 /// The scale of SLP-3Dfits' rectified image: the mat's 192 rows span 345 depth pixels.
-inline constexpr double kPixelsPerCell = 345.0 / 192;
+inline constexpr double kPixelsPerCell = 345.0 / kMatRows;
 [[nodiscard]] Eigen::Vector2d depthPrincipalPoint();
 /// Where that point typically lies in the rectified image. Every published fit states it as `camera_center`.
 [[nodiscard]] Eigen::Vector2d typicalRectifiedCentre();

@@ -84,6 +84,12 @@ std::vector<Keypoints> readMarks(const fs::path& file, const Projection& camera)
 
 }  // namespace
 
+std::optional<Eigen::Vector2d> Subject::bedCentre() const {
+  // A simulated mat may have any size, so its middle is not known before a frame is read.
+  if (simulated) return std::nullopt;
+  return matProjection(matFromRay, bedZ).unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0}, 0).head<2>();
+}
+
 Subject readSubject(const SubjectId& id, const fs::path& folder) {
   Subject subject;
   const auto ifPresent = [&](const fs::path& file, const std::function<void(const fs::path&)>& read) {

@@ -26,6 +26,7 @@ struct Subject {
   std::vector<std::string> problems;
 
   [[nodiscard]] const std::optional<Projection>& camera(Camera which) const { return cameras[static_cast<int>(which)]; }
+  [[nodiscard]] std::optional<Eigen::Vector2d> bedCentre() const;
   [[nodiscard]] Keypoints marksOf(int pose) const {
     return pose >= 1 && pose <= std::ssize(marks) ? marks[pose - 1] : Keypoints{};
   }

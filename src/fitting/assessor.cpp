@@ -48,11 +48,13 @@ Assessment assessPose(const Scene& scene, const ShapedRig& person, const Paramet
                         .markErrorMm = markErrorMm(scene, problem->body()),
                         .depthErrorMm = meanDistanceMm(problem->residualsOf(Term::Depth)),
                         .costs = problem->costs()};
+  auto& confidences = assessment.limbConfidence.emplace();
   double greatestRisk = kRiskWorthALook;
   for (int i = 0; i < kLimbCount; ++i) {
     const auto limb = static_cast<Limb>(i);
     const double risk = riskOf(limb, diagnosis[limb], rivalries[i], assessment.costs[Term::PosePrior], scene.setup);
-    assessment.quality *= 1 - risk;
+    confidences[i] = 1 - risk;
+    assessment.quality *= confidences[i];
     if (risk <= greatestRisk) continue;
     greatestRisk = risk;
     assessment.doubtfulLimb = limb;

@@ -11,11 +11,12 @@
 namespace repose {
 
 /// The parts of the energy that a fit minimises.
-enum class Term { Keypoints, Depth, FreeSpace, Mat, Bed, SelfPenetration, PosePrior, JointLimits, Pins };
-inline constexpr int kTermCount = 9;
+enum class Term { Keypoints, Depth, FreeSpace, Mat, Bed, SelfPenetration, PosePrior, JointLimits, Pins, Network };
+inline constexpr int kTermCount = 10;
 /// For files; the window has its own translated names.
 inline constexpr std::array<std::string_view, kTermCount> kTermNames = {
-    "keypoints", "depth", "free_space", "mat", "bed", "self_penetration", "pose_prior", "joint_limits", "pins"};
+    "keypoints",        "depth",      "free_space",   "mat",  "bed",
+    "self_penetration", "pose_prior", "joint_limits", "pins", "network"};
 
 /// One number for each term.
 struct PerTerm {

@@ -15,6 +15,8 @@ struct Assessment {
   std::optional<double> markErrorMm;   ///< The mean distance from the joints to their marks.
   std::optional<double> depthErrorMm;  ///< The mean distance from the person's depth points to the skin.
   PerTerm costs;
+  /// For each Limb, the estimated chance that none of its joints is far from its place.
+  std::optional<std::array<double, kLimbCount>> limbConfidence{};
 
   bool operator==(const Assessment&) const = default;
 };

@@ -12,11 +12,22 @@
 
 namespace repose {
 
+struct Guide;
+
 /// One sample with what a reviewer changed about it.
 struct Evidence {
   const Sample* sample = nullptr;
   Corrections corrections;
+  /// What a network made of the sample. With it, the fitter needs no marks and no depth, and sees through covers.
+  std::shared_ptr<const Guide> guide{};
 };
+
+/// A body from one sample alone.
+struct Estimate {
+  Calibration person;
+  Fit fit;
+};
+enum class Refinement : bool { No, Yes };
 
 /// Fits one body model to stills. Make one for each model and share it: that takes tens of milliseconds, and every
 /// method is safe to call from several threads. Results never depend on the number of threads.
@@ -36,6 +47,9 @@ class Fitter {
 
   /// Fits from nothing: several starts, then a retry of each limb that disagrees with the data.
   [[nodiscard]] std::expected<Fit, FitFailure> fit(const Calibration& person, const Evidence& evidence) const;
+
+  /// Shape and pose from the evidence's guide, which it must have. Without refinement no image is read.
+  [[nodiscard]] Estimate estimate(const Physique& physique, const Evidence& evidence, Refinement refinement) const;
 
   /// The rest work with whatever evidence there is, even none, and honour its pins.
 

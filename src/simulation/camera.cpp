@@ -115,6 +115,7 @@ std::vector<Sample> Cameras::record(const BodyModel& model, const PosedBody& bod
     sample.id.cover = cover.cover;
     sample.keypoints = marks;
     sample.nominalBedZ = bedInWorld_.z();
+    sample.bedCentre = bedInWorld_.head<2>();
   }
   if (modalities.depth) {
     underEachCover(bare, &PaintedMesh::colours, Depth, [&](Sample& sample, const DepthBuffer& scene, Random noise) {

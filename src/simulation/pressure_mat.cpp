@@ -120,7 +120,7 @@ MatFrame PressureMat::read(const Image<float>& truePressureKpa, double age, Rand
           .kpaPerValue = kpaPerValue,
           .saturation = levels_,
           .projection = {},
-          .simulated = true};
+          .source = PressureSource::Simulated};
 }
 
 }  // namespace repose

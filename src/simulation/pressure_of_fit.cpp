@@ -55,7 +55,7 @@ MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose
           .kpaPerValue = 1,
           .saturation = std::nullopt,
           .projection = matGrid,
-          .simulated = true};
+          .source = PressureSource::Simulated};
 }
 
 }  // namespace repose

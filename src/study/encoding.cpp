@@ -39,7 +39,7 @@ void members(auto&& visit, Corrections& v) {
 }
 void members(auto&& visit, Assessment& v) {
   visit("quality", v.quality); visit("doubtfulLimb", v.doubtfulLimb); visit("markErrorMm", v.markErrorMm);
-  visit("depthErrorMm", v.depthErrorMm); visit("costs", v.costs);
+  visit("depthErrorMm", v.depthErrorMm); visit("costs", v.costs); visit("limbConfidence", v.limbConfidence);
 }
 void members(auto&& visit, ModelStamp& v) {
   visit("fingerprint", v.fingerprint); visit("name", v.name); visit("family", v.family); visit("sex", v.sex);

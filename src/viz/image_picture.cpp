@@ -115,7 +115,9 @@ Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, con
   return resampled(frame.image, frame.projection, view, outside);
 }
 
-bool hasSimulatedRecording(const Scene& scene) { return scene.sample->mat && scene.sample->mat->simulated; }
+bool hasSimulatedRecording(const Scene& scene) {
+  return scene.sample->mat && scene.sample->mat->source == PressureSource::Simulated;
+}
 
 std::string whyAbsent(const Scene& scene, ImageKind kind, const Wording& wording) {
   if (kind == ImageKind::SimulatedMat) return scene.figure ? std::string() : wording.notFitted;

@@ -77,7 +77,7 @@ QString displayName(Term term) {
       QT_TRANSLATE_NOOP("Names", "Free space"), QT_TRANSLATE_NOOP("Names", "Pressure mat"),
       QT_TRANSLATE_NOOP("Names", "Bed"),        QT_TRANSLATE_NOOP("Names", "Self-penetration"),
       QT_TRANSLATE_NOOP("Names", "Pose prior"), QT_TRANSLATE_NOOP("Names", "Joint limits"),
-      QT_TRANSLATE_NOOP("Names", "Pins"),
+      QT_TRANSLATE_NOOP("Names", "Pins"),       QT_TRANSLATE_NOOP("Names", "Network"),
   };
   return translated(kNames.at(static_cast<std::size_t>(term)));
 }

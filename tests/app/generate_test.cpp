@@ -100,7 +100,7 @@ class GenerateTest : public QObject {
     user.press(Qt::Key_C);
     QCOMPARE(user.shown().samples.at(0).id.cover, Cover::Uncovered);
     QCOMPARE(user.shown().scene.blanket.vertices.size(), 0);
-    QVERIFY(user.shown().samples.at(0).mat->simulated);
+    QVERIFY(user.shown().samples.at(0).mat->source == PressureSource::Simulated);
   }
 
   void changesAreSimulatedUndoneAndRemembered() {
@@ -187,7 +187,7 @@ class GenerateTest : public QObject {
     QVERIFY(user.window.workspace()->isVisible());
     QCOMPARE(user.list().rowCount(), 3);
     const MatFrame written = *user.controller().dataset().load(user.shown().samples.at(0).id, {}).mat;
-    QVERIFY(written.simulated);
+    QVERIFY(written.source == PressureSource::Simulated);
     QVERIFY((written.values == user.shown().samples.at(0).mat->values).all());
   }
 

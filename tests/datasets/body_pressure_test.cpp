@@ -117,7 +117,7 @@ class BodyPressureTest : public QObject {
     QVERIFY(sample.problems.empty());
     QCOMPARE(sample.depth->zM(127, 53), 2.0F);
     QCOMPARE(load(kSecond, Cover::Blanket).depth->zM(0, 0), 1.901F);
-    QVERIFY(sample.mat->simulated && !sample.mat->kpaPerValue);
+    QVERIFY(sample.mat->source == PressureSource::Simulated && !sample.mat->kpaPerValue);
     QCOMPARE(openDataset(data_)->physique(kFirst.subject), (Physique{Sex::Female, 1.65, 0.06 * 985}));
 
     const StoredBody body = findBodyPressureData(data_)->storedBody(kFirst);

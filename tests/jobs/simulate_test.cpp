@@ -123,7 +123,8 @@ class SimulateTest : public QObject {
     const Sample& made = pose.samples.front();
     QCOMPARE(read.nominalBedZ, 1.8);
     QCOMPARE_LT((read.depth->zM - made.depth->zM).abs().maxCoeff(), 0.001F);
-    QVERIFY(read.mat->simulated && read.mat->saturation == 1000 && read.mat->kpaPerValue == made.mat->kpaPerValue);
+    QVERIFY(read.mat->source == PressureSource::Simulated && read.mat->saturation == 1000 &&
+            read.mat->kpaPerValue == made.mat->kpaPerValue);
     QVERIFY((read.mat->values == made.mat->values).all() && read.mat->values.maxCoeff() > 255);
     const Eigen::Vector3d wrist = pose.body.joints.col(joint::LeftWrist);
     QVERIFY(isNear(read.depth->projection, made.depth->projection, wrist, 1e-6));

@@ -230,7 +230,7 @@ class RestTest : public QObject {
     for (const SimulatedPose& pose : rests(onABareBed(), 4)) {
       Sample sample;
       const MatFrame own = simulatePressure(*pose.model, pose.betas, pose.pose, sample, 90);
-      QVERIFY(own.simulated);
+      QVERIFY(own.source == PressureSource::Simulated);
       QCOMPARE_GT(massOnMatKg(own.values, own.projection), 84);
       QCOMPARE_LT(massOnMatKg(own.values, own.projection), 90.1);
 

@@ -148,7 +148,7 @@ Sample recordPose(const BodyModel& model, const Betas& betas, const Pose& pose, 
     const PressureMat mat(kSettings.mat, kRandom);
     sample.mat = mat.read(mat.truePressureKpa(contact.pressureKpa, bed.surface()), 0, random);
     sample.mat->projection = mat.grid(bedCentre());
-    sample.mat->simulated = false;  // It stands in for a recording.
+    sample.mat->source = PressureSource::Measured;  // It stands in for a recording.
   }
   return sample;
 }

@@ -194,7 +194,9 @@ class PicturesTest : public QObject {
       return ImageRenderer().panel(scene, kind, imageView(kind, wholeBed(scene), kFrame), kBare, kLightTheme);
     };
     for (const bool simulated : {false, true}) {
-      const Scene scene = sceneWith([=](Sample& sample, Pose&) { sample.mat->simulated = simulated; });
+      const Scene scene = sceneWith([=](Sample& sample, Pose&) {
+        sample.mat->source = simulated ? PressureSource::Simulated : PressureSource::Measured;
+      });
       QCOMPARE(says(panel(scene, ImageKind::Mat), "simulated"), simulated);
       QCOMPARE(says(panel(scene, ImageKind::Mat), "measured"), !simulated);
     }

@@ -118,7 +118,7 @@ class ViewsTest : public QObject {
     };
     toggle();
     const auto first = state.scene()->simulatedMat;
-    QVERIFY(first && first->simulated && first->values.maxCoeff() > 1);
+    QVERIFY(first && first->source == PressureSource::Simulated && first->values.maxCoeff() > 1);
     QVERIFY(views_->pane(Pane::Mat)->grab().toImage() != recorded);
     QVERIFY(controller_->record() == record);
     toggle();

@@ -1,0 +1,1 @@
+repose_add_layer(analysis PUBLIC repose_datasets)

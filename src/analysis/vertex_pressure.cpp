@@ -1,0 +1,1 @@
+#include "analysis/vertex_pressure.h"

@@ -1,0 +1,1 @@
+#include "networks/backend.h"
