@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "formats/strides.h"
 #include "formats/utf8.h"
 
 namespace repose {
@@ -26,23 +27,6 @@ DType parseCode(std::string_view code) {
     if (integer || real || type == DType{'b', 1} || type.isText()) return type;
   }
   throw Error("an array holds elements of type '{:.20}', which are neither real numbers nor text", code);
-}
-
-/// `stride` is the number of bytes between neighbours along each axis.
-std::string toCOrder(const std::string& bytes, const Shape& shape, const Shape& stride, std::size_t width) {
-  std::string result(bytes.size(), 0);
-  Shape index(shape.size(), 0);
-  std::size_t from = 0;
-  for (std::size_t to = 0; to < result.size(); to += width) {
-    std::memcpy(&result[to], &bytes[from], width);
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-      from += stride[axis];
-      if (++index[axis] < shape[axis]) break;
-      from -= stride[axis] * shape[axis];
-      index[axis] = 0;
-    }
-  }
-  return result;
 }
 
 template <typename To, typename From>

@@ -79,6 +79,7 @@ class Machine {
     }
     return pop();
   }
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
   std::string_view take(std::size_t count) {
@@ -241,6 +242,7 @@ class Machine {
         push(Kind::Call).callee = code == 'i' ? items.back() : items.front();
         break;
       }
+      case 'Q': pushItems(Kind::Persistent, popLast(1)); break;                   // BINPERSID
       case 'b': {                                                                 // BUILD
         const PickleObject* state = pop();
         top()->state = state;
@@ -285,6 +287,10 @@ class Machine {
 
 }  // namespace
 
-PickleGraph::PickleGraph(std::string_view stream, const Skips& skips) : root_(Machine(stream, skips, objects_).run()) {}
+PickleGraph::PickleGraph(std::string_view stream, const Skips& skips) {
+  Machine machine(stream, skips, objects_);
+  root_ = machine.run();
+  rest_ = machine.rest();
+}
 
 }  // namespace repose

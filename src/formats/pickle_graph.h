@@ -13,14 +13,14 @@ inline constexpr std::size_t kMaxPickleObjects = 4'000'000;
 
 /// An inert record of what a pickle describes. Nothing is ever imported or called.
 struct PickleObject {
-  enum class Kind { None, Integer, Real, Bytes, Text, Sequence, Dict, Global, Call };
+  enum class Kind { None, Integer, Real, Bytes, Text, Sequence, Dict, Global, Call, Persistent };
 
   Kind kind = Kind::None;
   std::int64_t integer = 0;  ///< Booleans too.
   double real = 0;
   std::string bytes;                       ///< UTF-8 for a Text; "module name" for a Global.
   std::string_view skipped;                ///< For a string that was left unread, its instruction in the stream.
-  std::vector<const PickleObject*> items;  ///< Of a Dict, keys and values in turn.
+  std::vector<const PickleObject*> items;  ///< Of a Dict, keys and values in turn. Of a Persistent, its id.
   /// What a Call would call, with what, and the state that the result would then be given.
   const PickleObject* callee = nullptr;
   const PickleObject* arguments = nullptr;
@@ -39,10 +39,14 @@ class PickleGraph {
   PickleGraph& operator=(const PickleGraph&) = delete;
 
   [[nodiscard]] const PickleObject& root() const { return *root_; }
+  [[nodiscard]] const std::deque<PickleObject>& objects() const { return objects_; }
+  /// What follows the pickle in its stream.
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
   std::deque<PickleObject> objects_;
-  const PickleObject* root_;
+  const PickleObject* root_ = nullptr;
+  std::string_view rest_;
 };
 
 }  // namespace repose

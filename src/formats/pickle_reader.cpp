@@ -33,12 +33,6 @@ std::string_view makerOf(const PickleObject& object) {
   return wrapped ? item(object.arguments, 0).bytes : callee;
 }
 
-/// Ignores the submodule, which NumPy and SciPy rename between releases.
-bool isMadeBy(const PickleObject& object, std::string_view package, std::string_view name) {
-  const std::string_view maker = makerOf(object);
-  return maker.substr(0, maker.find_first_of(". ")) == package && maker.substr(maker.rfind(' ') + 1) == name;
-}
-
 /// Below protocol 3, Python 3 writes bytes as a call that encodes a text in Latin-1.
 const PickleObject* stringIn(const PickleObject& bytes) {
   return isMadeBy(bytes, "_codecs", "encode") ? &item(bytes.arguments, 0) : &bytes;
@@ -170,6 +164,11 @@ const PickleObject* lookUp(const PickleObject& object, std::string_view key) {
     }
   }
   return nullptr;
+}
+
+bool isMadeBy(const PickleObject& object, std::string_view package, std::string_view name) {
+  const std::string_view maker = makerOf(object);
+  return maker.substr(0, maker.find_first_of(". ")) == package && maker.substr(maker.rfind(' ') + 1) == name;
 }
 
 std::string rawBytes(const PickleObject& object) {

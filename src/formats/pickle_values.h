@@ -10,6 +10,8 @@ namespace repose {
 
 /// Of a dict, or of an object that acts as one or has attributes. Null if there is none.
 [[nodiscard]] const PickleObject* lookUp(const PickleObject& object, std::string_view key);
+/// Ignores the submodule, which libraries rename between releases.
+[[nodiscard]] bool isMadeBy(const PickleObject& object, std::string_view package, std::string_view name);
 [[nodiscard]] std::string rawBytes(const PickleObject& object);
 /// Takes whatever decodePickle does.
 [[nodiscard]] Array arrayOf(const PickleObject& object);

@@ -10,6 +10,7 @@
 #include "formats/pickle.h"
 #include "formats/pickle_graph.h"
 #include "formats/png.h"
+#include "formats/torch_checkpoint.h"
 #include "support/expect_error.h"
 #include "support/program.h"
 #include "support/scratch_folder.h"
@@ -68,6 +69,45 @@ class FormatsTest : public QObject {
       QCOMPARE(arrays.at("scalar"), Array::ofScalar(2.5F));
       QCOMPARE(arrays.at("info/name").text(), "naïve €\n\\");
       QCOMPARE(arrays.at("info/count").values<int>(), std::vector{-70000});
+    }
+  }
+
+  void readsWhatPyTorchWrote() {
+    for (const std::string container : {"zip", "legacy"}) {
+      const NamedArrays nested = decodeTorchCheckpoint(readFile(kept("nested_" + container + ".pt")));
+      QCOMPARE(nested.size(), 8U);
+      for (const auto& [name, array] : nested) QVERIFY2(countsUp(array), name.c_str());
+
+      NamedArrays module = decodeTorchCheckpoint(readFile(kept("module_" + container + ".pt")));
+      for (const char* name : {"layers.0.weight", "alias.weight", "plain"}) QVERIFY2(countsUp(module.at(name)), name);
+      QCOMPARE(module.at("layers.2.running_var").values<float>(), (std::vector<float>{1, 1}));
+      module.erase("plain");
+      QCOMPARE(decodeTorchCheckpoint(readFile(kept("parallel.pt"))), module);
+    }
+  }
+
+  void refusesUnsoundCheckpoints() {
+    EXPECT_ERROR("contain each other", decodeTorchCheckpoint(readFile(kept("cycle.pt"))));
+    EXPECT_ERROR("'huge': it is damaged", decodeTorchCheckpoint(readFile(kept("huge.pt"))));
+    EXPECT_ERROR("not a PyTorch checkpoint", decodeTorchCheckpoint(readFile(kept("numpy.npz"))));
+    EXPECT_ERROR("not a PyTorch checkpoint", decodeTorchCheckpoint(readFile(kept("protocol2.pkl"))));
+    std::string bytes = readFile(kept("module_zip.pt"));
+    bytes[bytes.find(Array::ofScalar(23.0F).bytes())] ^= 1;
+    EXPECT_ERROR("'layers.0.weight': it is damaged (CRC", decodeTorchCheckpoint(bytes));
+
+    std::mt19937 random(1);
+    for (const char* name : {"module_zip.pt", "module_legacy.pt", "nested_legacy.pt"}) {
+      const std::string sound = readFile(kept(name));
+      for (std::size_t size = 0; size < sound.size(); size += 7) {
+        EXPECT_ERROR("it is", decodeTorchCheckpoint(sound.substr(0, size)));
+      }
+      int refused = 0;
+      for (int trial = 0; trial < 1000; ++trial) {
+        bytes = sound;
+        bytes[random() % bytes.size()] = static_cast<char>(random());
+        refused += test::messageOf([&] { std::ignore = decodeTorchCheckpoint(bytes); }).isEmpty() ? 0 : 1;
+      }
+      QCOMPARE_GT(refused, 200);
     }
   }
 
