@@ -61,12 +61,13 @@ struct SetJointAngles {
 };
 
 /// Gives the person a new shape, and refits this pose and those of their others that are neither accepted nor
-/// hand-edited.
+/// hand-edited. An inference has a shape of its own, so there only this pose changes.
 struct SetShape {
   Betas betas;
 };
 
-/// Replaces the person's overrides, solves their shape again, and refits as SetShape does.
+/// Replaces the person's overrides, solves their shape again, and refits as SetShape does. Among inferences it
+/// infers this pose's shape again, and leaves the fits and their shape alone.
 struct SetPhysique {
   Physique overrides;
 };
@@ -75,7 +76,7 @@ struct SetWeights {
   PerTerm weights = PerTerm::filled(1);  ///< The default resets them.
 };
 
-/// Refines the pose with the person's current shape, or fits it if it has no result.
+/// Refines the pose with the person's current shape, or fits it if it has no result. An inference keeps its own shape.
 struct Refit {};
 
 /// Makes an earlier version's body and corrections current, as they were.

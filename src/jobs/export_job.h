@@ -20,11 +20,15 @@ inline constexpr std::array<std::string_view, 11> kExportFormatNames = {
 /// Such as ".csv" for a format that is one file; empty for one that is a folder with a file for each pose.
 [[nodiscard]] std::string_view singleFileExtension(ExportFormat format);
 
+enum class Source { Fit, Inference };
+
 struct ExportOptions {
   ExportFormat format = ExportFormat::Slp3dFits;
   std::filesystem::path out;
   bool acceptedOnly = true;
-  std::optional<Cover> cover;                   ///< Only the samples under this cover.
+  std::optional<Source> source;  ///< It may be absent if the study has results of only one.
+  /// Only the samples under this cover. For inferences, it may be absent if only one cover has any.
+  std::optional<Cover> cover;
   std::optional<std::filesystem::path> models;  ///< If not where the study last found them.
   bool overwrite = false;                       ///< Replaces an earlier export, and never anything else.
   bool simulatePressure = false;                ///< For slp-3dfits: adds the pressure under each body.
@@ -32,7 +36,12 @@ struct ExportOptions {
 };
 
 /// Why a pose is not in an export.
-enum class Omission { Unreviewed, Rejected, Flagged, NotFitted, FitFailed, OtherCover, NoImage, Unreadable };
+// clang-format off
+enum class Omission {
+  Unreviewed, Rejected, Flagged, NotFitted, FitFailed, OtherCover, NoImage, Unreadable, NotInferred, InferenceFailed,
+  EmptyBed
+};
+// clang-format on
 
 struct ExportSummary {
   std::size_t exported = 0;  ///< Poses, here and below.
@@ -53,8 +62,18 @@ class ExportExists : public FileError {
   using FileError::FileError;
 };
 
-/// Writes the study's results and a manifest. They appear whole or not at all. Throws Error if no pose is chosen, if
-/// a body model is not at hand, or if `out` lies in the dataset or holds anything but an earlier export.
+/// Several results would land in one file. The message says which of ExportOptions::source and cover to give.
+class ExportAmbiguous : public Error {
+ public:
+  using Error::Error;
+};
+
+/// The tracks that hold any result, sorted: what there is to choose from.
+[[nodiscard]] std::vector<Track> exportableTracks(const Study& study);
+
+/// Writes the results of the track that `options` choose, whichever `study` shows, and a manifest. They appear whole or
+/// not at all. Throws Error if no pose is chosen, if a body model is not at hand, or if `out` lies in the dataset or
+/// holds anything but an earlier export.
 ExportSummary runExport(Study& study, const ExportOptions& options, const Progress& progress = {});
 
 }  // namespace repose

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <charconv>
 #include <ranges>
 #include <set>
 
@@ -14,9 +13,6 @@
 
 namespace repose {
 namespace {
-
-constexpr const char* kShardsProperty = "shards";
-constexpr int kMaxShardCount = 100'000;
 
 /// How many people are in memory at once: enough that one's serial moments are filled with another's work.
 std::size_t peopleAtOnce(int threads) {
@@ -267,46 +263,13 @@ class FitJob {
   FitSummary summary_;
 };
 
-bool isValid(const Shard& shard) {
-  return shard.index >= 1 && shard.index <= shard.count && shard.count <= kMaxShardCount;
-}
-
 }  // namespace
 
-Shard parseShard(std::string_view text) {
-  const auto number = [](std::string_view digits) {
-    int value = 0;
-    return std::from_chars(digits.begin(), digits.end(), value).ptr == digits.end() ? value : 0;
-  };
-  const std::size_t slash = text.find('/');
-  const Shard shard{number(text.substr(0, slash)),
-                    slash == std::string_view::npos ? 0 : number(text.substr(slash + 1))};
-  if (!isValid(shard)) {
-    throw Error("\"{}\" is not a shard: write K/N, with K from 1 to N and N at most {}.", text, kMaxShardCount);
-  }
-  return shard;
-}
-
-std::vector<Shard> finishedShards(const Study& study) {
-  const std::string list = study.property(kShardsProperty).value_or("");
-  std::vector<Shard> shards;
-  for (const auto word : std::views::split(list, ' ')) shards.push_back(parseShard(std::string_view(word)));
-  return shards;
-}
-
-void addFinishedShards(Study& study, std::span<const Shard> shards) {
-  std::set<Shard> all(std::from_range, finishedShards(study));
-  all.insert_range(shards);
-  std::string list;
-  for (const Shard& shard : all) list += std::format("{}{}/{}", list.empty() ? "" : " ", shard.index, shard.count);
-  study.setProperty(kShardsProperty, list);
-}
-
 FitSummary runFit(Study& study, const FitOptions& options, const Progress& progress) {
-  if (!isValid(options.shard)) throw Error("There is no shard {}/{}.", options.shard.index, options.shard.count);
+  requireValid(options.shard);
   requirePlausible(options.physique);
   study.requireWritable();
-  return FitJob(study, options, progress).run();
+  return FitJob(*study.on(kFits), options, progress).run();
 }
 
 }  // namespace repose

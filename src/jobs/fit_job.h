@@ -2,27 +2,14 @@
 
 #include <filesystem>
 #include <functional>
-#include <span>
-#include <string_view>
+#include <string>
 #include <vector>
 
 #include "core/progress.h"
+#include "jobs/shard.h"
 #include "study/study.h"
 
 namespace repose {
-
-/// Every `count`-th subject, starting with the `index`-th. Counted from 1.
-struct Shard {
-  int index = 1;
-  int count = 1;
-
-  auto operator<=>(const Shard&) const = default;
-};
-/// Reads "K/N". Throws Error unless 1 ≤ K ≤ N.
-[[nodiscard]] Shard parseShard(std::string_view text);
-/// The shards whose fit ran to its end in `study`, or in those that it was merged from.
-[[nodiscard]] std::vector<Shard> finishedShards(const Study& study);
-void addFinishedShards(Study& study, std::span<const Shard> shards);
 
 struct FitOptions {
   std::optional<std::filesystem::path>
@@ -54,7 +41,9 @@ struct FitSummary {
 
 /// Fits each chosen pose of the study's dataset that has no result, and commits results as they come. It never replaces
 /// a result, and tries earlier failures again. A pose or person that cannot be fitted is recorded and the rest go on.
-/// Throws Error if nothing is chosen, if the study holds another body model's results, or if it cannot be written.
+/// The shipped network guides the fit of a covered or unmarked sample. It works on the fits, whichever track `study`
+/// shows. Throws Error if nothing is chosen, if the study holds another body model's results, or if it cannot be
+/// written.
 FitSummary runFit(Study& study, const FitOptions& options, const Progress& progress = {});
 
 }  // namespace repose

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/progress.h"
-#include "jobs/fit_job.h"
+#include "jobs/shard.h"
 
 namespace repose {
 
@@ -18,10 +18,12 @@ struct MergeOptions {
 struct MergeConflict {
   PoseId pose;
   std::string description;  ///< What each study says.
+  Track track{};
 };
 
 struct MergeSummary {
-  std::size_t poses = 0;
+  std::size_t poses = 0;       ///< With a record among the fits.
+  std::size_t inferences = 0;  ///< Samples with a record among the inferences.
   std::vector<MergeConflict> conflicts;
   /// People whose shape or physique the studies disagree on. The first study's stands; each result keeps its own shape.
   std::vector<SubjectId> subjectConflicts;

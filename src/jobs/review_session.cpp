@@ -25,9 +25,15 @@ EditOutcome outcomeOf(Changed changed) {
 ReviewSession::ReviewSession(std::shared_ptr<Study> study)
     : study_(std::move(study)),
       dataset_(study_->dataset()),
-      bodies_(std::make_shared<const StudyBodies>(study_->modelsFolder())) {}
+      shared_(std::make_shared<Shared>(std::make_shared<const StudyBodies>(study_->modelsFolder()))) {}
 
-std::shared_ptr<const StudyBodies> ReviewSession::bodies() const { return bodies_; }
+std::shared_ptr<ReviewSession> ReviewSession::on(Track track) const {
+  auto other = std::make_shared<ReviewSession>(*this);
+  other->study_ = study_->on(track);
+  return other;
+}
+
+std::shared_ptr<const StudyBodies> ReviewSession::bodies() const { return shared_->bodies; }
 
 Physique ReviewSession::physique(const SubjectId& subject) const {
   return overridden(dataset_->physique(subject), study_->subject(subject).overrides);
@@ -43,7 +49,7 @@ void ReviewSession::setModelsFolder(const std::filesystem::path& folder) {
     std::ignore = bodies->model(stamp);
   }
   study_->setModelsFolder(folder);
-  bodies_ = std::move(bodies);
+  shared_->bodies = std::move(bodies);
 }
 
 std::optional<SubjectShape> ReviewSession::shapeOf(const PoseId& pose) const {
@@ -76,12 +82,12 @@ SubjectShape ReviewSession::personsShape(const PoseId& pose) {
 
 EditOutcome ReviewSession::commitBodies(Action action, Changes changes) {
   EditOutcome outcome;
-  outcome.changed = study_->commit(action, reviewer_, [&] {
+  outcome.changed = study_->commit(action, shared_->reviewer, [&] {
     for (auto& [pose, record] : changes.poses) {
       const PoseRecord current = study_->record(pose);
       record.review = current.review;
       if (current.review.verdict == Verdict::Accepted && !sameBody(current.result, record.result)) {
-        record.review = {Verdict::Unreviewed, current.review.note, reviewer_, timeNow()};
+        record.review = {Verdict::Unreviewed, current.review.note, shared_->reviewer, timeNow()};
         outcome.verdictWithdrawn = true;
       }
     }
@@ -173,7 +179,7 @@ EditOutcome ReviewSession::apply(const PoseId& pose, const Edit& edit) {
 EditOutcome ReviewSession::changeReviews(Action action, std::span<const PoseId> poses,
                                          const std::function<void(Review&)>& change) {
   EditOutcome outcome;
-  outcome.changed = study_->commit(action, reviewer_, [&] {
+  outcome.changed = study_->commit(action, shared_->reviewer, [&] {
     Changes changes;
     for (const PoseId& pose : poses) {
       PoseRecord record = study_->record(pose);
@@ -192,7 +198,7 @@ EditOutcome ReviewSession::changeReviews(Action action, std::span<const PoseId> 
 EditOutcome ReviewSession::setVerdict(std::span<const PoseId> poses, Verdict verdict) {
   const Time time = timeNow();
   return changeReviews(Action::Verdict, poses, [&](Review& review) {
-    if (review.verdict != verdict) review = {verdict, review.note, reviewer_, time};
+    if (review.verdict != verdict) review = {verdict, review.note, shared_->reviewer, time};
   });
 }
 
@@ -201,8 +207,8 @@ EditOutcome ReviewSession::setNote(std::span<const PoseId> poses, const std::str
   return changeReviews(Action::Note, poses, [&](Review& review) { review.note = note; });
 }
 
-EditOutcome ReviewSession::undo() { return outcomeOf(study_->undo(reviewer_)); }
-EditOutcome ReviewSession::redo() { return outcomeOf(study_->redo(reviewer_)); }
+EditOutcome ReviewSession::undo() { return outcomeOf(study_->undo(shared_->reviewer)); }
+EditOutcome ReviewSession::redo() { return outcomeOf(study_->redo(shared_->reviewer)); }
 
 std::vector<Result> ReviewSession::alternatives(const PoseId& pose, std::optional<Limb> limb, int count) const {
   const auto shape = shapeOf(pose);

@@ -21,11 +21,17 @@ struct EditOutcome {
 };
 
 /// A reviewer's work on a study. Each change is committed when its method returns; one that throws Error has changed
-/// nothing. Make changes from one thread at a time; the const methods and a fit job may run beside them.
+/// nothing. Make changes from one thread at a time; the const methods and a job may run beside them.
+///
+/// It works on the track that its study shows. Among inferences the dataset's marks play no part, so only
+/// Corrections::keypoints should be drawn; and an edit that changes a body also simulates the pressure under it.
 class ReviewSession {
  public:
   /// Throws DatasetNotFound.
   explicit ReviewSession(std::shared_ptr<Study> study);
+
+  /// A session on another track. It is cheap, and shares this one's body models and reviewer from now on.
+  [[nodiscard]] std::shared_ptr<ReviewSession> on(Track track) const;
 
   [[nodiscard]] Study& study() const { return *study_; }
   [[nodiscard]] const Dataset& dataset() const { return *dataset_; }
@@ -34,7 +40,7 @@ class ReviewSession {
   [[nodiscard]] Physique physique(const SubjectId& subject) const;
 
   /// Whose name goes with the changes from now on.
-  void setReviewer(std::string name) { reviewer_ = std::move(name); }
+  void setReviewer(std::string name) { shared_->reviewer = std::move(name); }
   /// Looks for the body models in `folder` from now on. Throws Error unless it has those of the study's results.
   void setModelsFolder(const std::filesystem::path& folder);
 
@@ -42,10 +48,13 @@ class ReviewSession {
   /// One undo step for all of them. Notes stay.
   EditOutcome setVerdict(std::span<const PoseId> poses, Verdict verdict);
   EditOutcome setNote(std::span<const PoseId> poses, const std::string& note);
+  /// These act on the last step in any track: see Changed::track.
   EditOutcome undo();
   EditOutcome redo();
 
-  /// Up to `count` clearly different fits of the whole body or of one limb, best first. Changes nothing.
+  /// Up to `count` clearly different fits of the whole body or of one limb, best first, and after them one more
+  /// that starts from the shipped network's answer, if that differs from them all. Its origin is Origin::Inference.
+  /// Changes nothing.
   [[nodiscard]] std::vector<Result> alternatives(const PoseId& pose, std::optional<Limb> limb, int count) const;
 
  private:
@@ -60,14 +69,19 @@ class ReviewSession {
   EditOutcome perform(const PoseId& pose, const edit::SetShape& edit);
   EditOutcome perform(const PoseId& pose, const edit::SetPhysique& edit);
   EditOutcome perform(const PoseId& pose, const edit::Restore& edit);
+  EditOutcome reshapeInference(Action action, const PoseId& pose, const SubjectShape& shape, Changes changes);
   EditOutcome reshape(Action action, const PoseId& pose, const SubjectRecord& person);
   EditOutcome commitBodies(Action action, Changes changes);
   EditOutcome changeReviews(Action action, std::span<const PoseId> poses, const std::function<void(Review&)>& change);
 
   std::shared_ptr<Study> study_;
   std::shared_ptr<const Dataset> dataset_;
-  std::atomic<std::shared_ptr<const StudyBodies>> bodies_;
-  std::string reviewer_;
+  /// Between the sessions of all tracks.
+  struct Shared {
+    std::atomic<std::shared_ptr<const StudyBodies>> bodies;
+    std::string reviewer;
+  };
+  std::shared_ptr<Shared> shared_;
 };
 
 }  // namespace repose

@@ -61,6 +61,19 @@ std::uint32_t Database::applicationId() const {
   return id;
 }
 
+void Database::continueOnCopy() {
+  sqlite3* opened = nullptr;
+  const int status = sqlite3_open(":memory:", &opened);
+  decltype(connection_) copy(opened, sqlite3_close);
+  check(status);
+  sqlite3_backup* backup = sqlite3_backup_init(copy.get(), "main", connection_.get(), "main");
+  if (backup == nullptr) throw std::bad_alloc();
+  const int copied = sqlite3_backup_step(backup, -1);
+  sqlite3_backup_finish(backup);
+  if (copied != SQLITE_DONE) check(copied);
+  connection_ = std::move(copy);
+}
+
 void Database::script(const std::string& sql) {
   check(sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }

@@ -39,6 +39,8 @@ class Database {
 
   /// From the header as it lies on the disk, which takes no lock and works on a damaged file. 0 if there is none.
   [[nodiscard]] std::uint32_t applicationId() const;
+  /// From now on works on a copy in memory, and leaves the file alone.
+  void continueOnCopy();
   /// Runs statements that take no values and give no rows.
   void script(const std::string& sql);
   void run(const char* sql, std::initializer_list<Value> values, const std::function<void(const Row&)>& onRow = {});

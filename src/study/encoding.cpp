@@ -29,7 +29,9 @@ void members(auto&& visit, Failure& v) { visit("cause", v.cause); visit("detail"
 void members(auto&& visit, SubjectShape& v) { visit("model", v.model); visit("calibration", v.calibration); }
 void members(auto&& visit, FolderLink& v) { visit("relative", v.relative); visit("absolute", v.absolute); }
 void members(auto&& visit, Probe& v) { visit("sample", v.sample); visit("meanDepthsM", v.meanDepthsM); }
-void members(auto&& visit, UndoStep& v) { visit("poses", v.poses); visit("subjects", v.subjects); }
+void members(auto&& visit, UndoStep& v) { visit("track", v.track); visit("poses", v.poses); visit("subjects", v.subjects); }
+void members(auto&& visit, Track& v) { visit("inferredUnder", v.inferredUnder); }
+void members(auto&& visit, BodySize& v) { visit("heightM", v.heightM); visit("massKg", v.massKg); }
 void members(auto&& visit, Pin& v) {
   visit("joint", v.joint); visit("position", v.position); visit("freeDirection", v.freeDirection);
   if (v.joint < 0 || v.joint >= kJointCount) throw Error("there is no joint {}", v.joint);
@@ -44,9 +46,20 @@ void members(auto&& visit, Assessment& v) {
 void members(auto&& visit, ModelStamp& v) {
   visit("fingerprint", v.fingerprint); visit("name", v.name); visit("family", v.family); visit("sex", v.sex);
 }
+void members(auto&& visit, PackedPressure& v) {
+  visit("rows", v.rows); visit("columns", v.columns); visit("pixelFromPlane", v.pixelFromPlane);
+  visit("peakKpa", v.peakKpa); visit("source", v.source); visit("cells", v.cells);
+}
+void members(auto&& visit, Recipe& v) {
+  visit("inputs", v.inputs); visit("refined", v.refined); visit("network", v.network); visit("weights", v.weights);
+  visit("known", v.known);
+}
+void members(auto&& visit, Inferred& v) {
+  visit("recipe", v.recipe); visit("setup", v.setup); visit("size", v.size); visit("pressure", v.pressure);
+}
 void members(auto&& visit, Result& v) {
   visit("model", v.model); visit("origin", v.origin); visit("cover", v.cover); visit("betas", v.betas);
-  visit("pose", v.pose); visit("assessment", v.assessment);
+  visit("pose", v.pose); visit("assessment", v.assessment); visit("inferred", v.inferred);
 }
 void members(auto&& visit, Review& v) {
   visit("verdict", v.verdict); visit("note", v.note); visit("reviewer", v.reviewer); visit("time", v.time);
@@ -69,8 +82,10 @@ constexpr auto lastOf(Cover) { return Cover::Blanket; }
 constexpr auto lastOf(Sex) { return Sex::Neutral; }
 constexpr auto lastOf(Limb) { return Limb::RightLeg; }
 constexpr auto lastOf(ModelFamily) { return ModelFamily::Smil; }
-constexpr auto lastOf(Origin) { return Origin::HandEdit; }
-constexpr auto lastOf(FailureCause) { return FailureCause::Other; }
+constexpr auto lastOf(Origin) { return Origin::Inference; }
+constexpr auto lastOf(FailureCause) { return FailureCause::UnlikeABed; }
+constexpr auto lastOf(Inputs) { return Inputs::DepthAndMat; }
+constexpr auto lastOf(PressureSource) { return PressureSource::Inferred; }
 constexpr auto lastOf(Verdict) { return Verdict::Flagged; }
 // clang-format on
 
@@ -90,6 +105,8 @@ Json write(T& value) {
     return value;
   } else if constexpr (std::same_as<T, Time>) {
     return value.time_since_epoch().count();
+  } else if constexpr (std::same_as<T, Bytes>) {
+    return Json::binary(value);
   } else if constexpr (Optional<T>) {
     return value ? write(*value) : Json();
   } else if constexpr (Matrix<T>) {
@@ -120,6 +137,8 @@ void read(const Json& json, T& value) {
     if (value < T{} || value > lastOf(value)) throw Error("a value is out of range");
   } else if constexpr (std::same_as<T, Time>) {
     value = Time(std::chrono::milliseconds(json.get<std::int64_t>()));
+  } else if constexpr (std::same_as<T, Bytes>) {
+    value = json.get_binary();
   } else if constexpr (Optional<T>) {
     if (!json.is_null()) read(json, value.emplace());
   } else if constexpr (Matrix<T>) {

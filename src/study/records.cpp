@@ -5,6 +5,8 @@
 #include <random>
 #include <utility>
 
+#include "datasets/names.h"
+
 namespace repose {
 namespace {
 
@@ -22,9 +24,14 @@ std::int64_t newVersionId() {
 
 ModelStamp stampOf(const BodyModel& model) { return {model.fingerprint, model.name, model.family, model.sex}; }
 
+bool Inferred::operator==(const Inferred& other) const {
+  return recipe == other.recipe && equal(setup, other.setup) && size.heightM == other.size.heightM &&
+         size.massKg == other.size.massKg && pressure == other.pressure;
+}
+
 bool Result::operator==(const Result& other) const {
   return model == other.model && origin == other.origin && cover == other.cover && equal(betas, other.betas) &&
-         pose == other.pose && assessment == other.assessment;
+         pose == other.pose && assessment == other.assessment && inferred == other.inferred;
 }
 
 bool SubjectShape::operator==(const SubjectShape& other) const {
@@ -66,11 +73,20 @@ std::string describe(const SubjectId& subject) {
 
 std::string describe(const PoseId& pose) { return std::format("{}, pose {}", describe(pose.subject), pose.number); }
 
+std::string describe(const SampleId& sample) {
+  return std::format("{}, {}", describe(sample.pose), coverName(sample.cover));
+}
+
+std::string describe(Track track) {
+  return track.inferredUnder ? std::format("inferences under {}", coverName(*track.inferredUnder)) : "fits";
+}
+
 std::string describe(const Failure& failure) {
-  static constexpr std::array kCauses = {"no depth image",     "nobody in the depth image",
-                                         "too few keypoints",  "values that are not numbers",
-                                         "sex not known",      "no body model",
-                                         "could not be fitted"};
+  static constexpr std::array kCauses = {"no depth image",      "nobody in the depth image",
+                                         "too few keypoints",   "values that are not numbers",
+                                         "sex not known",       "no body model",
+                                         "could not be fitted", "no pressure image",
+                                         "the bed is empty",    "the recording is unlike a bed"};
   const std::string cause = kCauses.at(static_cast<std::size_t>(failure.cause));
   return failure.detail.empty() ? cause : std::format("{} ({})", cause, failure.detail);
 }
@@ -80,7 +96,11 @@ std::string_view keyOf(Verdict verdict) {
 }
 
 std::string_view keyOf(Origin origin) {
-  return std::array{"fit", "import", "hand_edit"}.at(static_cast<std::size_t>(origin));
+  return std::array{"fit", "import", "hand_edit", "inference"}.at(static_cast<std::size_t>(origin));
+}
+
+std::string_view keyOf(Inputs inputs) {
+  return std::array{"depth", "mat", "depth+mat"}.at(static_cast<std::size_t>(inputs));
 }
 
 }  // namespace repose

@@ -6,14 +6,27 @@
 #include <string>
 #include <vector>
 
+#include "body/beta_net.h"
 #include "datasets/sample.h"
 #include "fitting/fit.h"
+#include "study/packed_pressure.h"
 
 // The enumerations here are stored by number: add to their ends only.
 namespace repose {
 
 using Time = std::chrono::sys_time<std::chrono::milliseconds>;
 [[nodiscard]] Time timeNow();
+
+/// One of a study's sets of records, each of which has at most one for a pose: the fits, or the inferences under one
+/// cover.
+struct Track {
+  std::optional<Cover> inferredUnder;  ///< Absent for the fits.
+
+  [[nodiscard]] bool isInference() const { return inferredUnder.has_value(); }
+  auto operator<=>(const Track&) const = default;
+};
+inline constexpr Track kFits{};
+[[nodiscard]] constexpr Track inferencesUnder(Cover cover) { return {cover}; }
 
 /// Says which body model some parameters belong to.
 struct ModelStamp {
@@ -26,21 +39,48 @@ struct ModelStamp {
 };
 [[nodiscard]] ModelStamp stampOf(const BodyModel& model);
 
-enum class Origin { Fit, Import, HandEdit };
+enum class Origin { Fit, Import, HandEdit, Inference };
+
+/// All that decides an inference, besides the sample and the body model.
+struct Recipe {
+  Inputs inputs = Inputs::Depth;
+  bool refined = true;
+  std::string network;  ///< Its name. Empty if a reviewer made the body where no network had found one.
+  std::string weights;  ///< A fingerprint of the network's weights.
+  Physique known;       ///< What it was told of the person.
+
+  bool operator==(const Recipe&) const = default;
+};
+
+/// What an inference has beyond a fit.
+struct Inferred {
+  Recipe recipe;
+  Eigen::VectorXd setup;  ///< With the result's betas, the sample's own Calibration.
+  BodySize size;          ///< Inferred, but for what `recipe.known` has. After a change of shape, the body's own.
+  /// The network's; once the body has been edited, simulated from it. `source` says which.
+  PackedPressure pressure;
+
+  bool operator==(const Inferred& other) const;
+};
 
 /// A body in a pose. It carries its own shape, which may be older than its person's.
 struct Result {
   ModelStamp model;
   Origin origin = Origin::Fit;
-  Cover cover = Cover::Uncovered;  ///< Of the sample that it was fitted to. It stands for every cover.
+  Cover cover = Cover::Uncovered;  ///< Of the sample that it was fitted to. A fit stands for every cover.
   Betas betas;
   Pose pose;
   Assessment assessment;
+  std::optional<Inferred> inferred{};  ///< Present in every result of an inference track, hand-edited ones too.
 
   bool operator==(const Result& other) const;
 };
 
-enum class FailureCause { NoDepth, EmptyDepth, NoKeypoints, NotFinite, UnknownSex, NoModel, Other };
+// clang-format off
+enum class FailureCause {
+  NoDepth, EmptyDepth, NoKeypoints, NotFinite, UnknownSex, NoModel, Other, NoMat, EmptyBed, UnlikeABed
+};
+// clang-format on
 [[nodiscard]] FailureCause causeOf(FitFailure failure);
 
 struct Failure {
@@ -61,7 +101,7 @@ struct Review {
   bool operator==(const Review&) const = default;
 };
 
-/// All that a study holds of one pose at one time. At most one of `result` and `failure` is present.
+/// All that a track holds of one pose at one time. At most one of `result` and `failure` is present.
 struct PoseRecord {
   std::optional<Result> result;
   std::optional<Failure> failure;
@@ -71,7 +111,7 @@ struct PoseRecord {
   bool operator==(const PoseRecord&) const = default;
 };
 
-/// The shape that a person's poses share.
+/// The shape that a person's fits share.
 struct SubjectShape {
   ModelStamp model;
   Calibration calibration;
@@ -97,7 +137,7 @@ struct SubjectRecord {
 // clang-format off
 enum class Action {
   Fit, Import, Merge, Undo, Redo, Restore, Verdict, Note, Pin, Unpin, Keypoints, SwapSides, EraseDepth, Restart,
-  Alternative, JointAngles, Shape, Physique, Weights, Refit
+  Alternative, JointAngles, Shape, Physique, Weights, Refit, Infer
 };
 // clang-format on
 
@@ -120,14 +160,18 @@ struct PoseSummary {
   std::optional<Origin> origin;  ///< Present if there is a result, as are the next two.
   std::optional<double> quality;
   std::optional<Posture> posture;
-  std::int64_t version = 0;  ///< Changes whenever the record does; 0 if the study holds nothing of the pose.
+  std::int64_t version = 0;     ///< Changes whenever the record does; 0 if the track holds nothing of the pose.
+  Action action = Action::Fit;  ///< What made that version.
 };
 
 /// In English, for the command line and files; the window has its own translated names.
 [[nodiscard]] std::string describe(const SubjectId& subject);  ///< "danaLab subject 12"
 [[nodiscard]] std::string describe(const PoseId& pose);        ///< "danaLab subject 12, pose 7"
+[[nodiscard]] std::string describe(const SampleId& sample);    ///< "danaLab subject 12, pose 7, cover1"
+[[nodiscard]] std::string describe(Track track);               ///< "fits", "inferences under cover1"
 [[nodiscard]] std::string describe(const Failure& failure);
 [[nodiscard]] std::string_view keyOf(Verdict verdict);  ///< "accepted"
 [[nodiscard]] std::string_view keyOf(Origin origin);    ///< "hand_edit"
+[[nodiscard]] std::string_view keyOf(Inputs inputs);    ///< "depth+mat"
 
 }  // namespace repose

@@ -18,6 +18,11 @@ constexpr std::array kMigrations = {R"(
   CREATE TABLE steps(
     row INTEGER PRIMARY KEY, action INTEGER NOT NULL, undone INTEGER NOT NULL, changes BLOB NOT NULL) STRICT;
   CREATE INDEX steps_by_state ON steps(undone);
+)",
+                                    R"(
+  ALTER TABLE versions ADD COLUMN track INTEGER NOT NULL DEFAULT 0;
+  DROP INDEX versions_of_pose;
+  CREATE INDEX versions_of_pose ON versions(lab, subject, pose, track);
 )"};
 
 }  // namespace

@@ -35,6 +35,7 @@ enum class ReadOnlyReason { Asked, WriteProtected, OpenElsewhere };
 struct Changed {
   std::vector<PoseId> poses;
   std::vector<SubjectId> subjects;
+  Track track{};  ///< That `poses` changed in. After an undo or a redo it may be any.
 };
 
 /// The new records of one commit.
@@ -44,6 +45,9 @@ struct Changes {
 };
 
 /// A `.repose` file: the results, verdicts and histories of one dataset.
+///
+/// A Study shows one track of its file: the fits when it is opened, and another through on(). Records, summaries,
+/// histories and properties are that track's. All else is shared: the people, the links and the undo steps.
 ///
 /// A method that changes it has put the change on the disk when it returns, or else throws FileError and has changed
 /// nothing. Every method is safe to call from several threads. The current records are held in memory, so reading them
@@ -57,7 +61,13 @@ class Study {
                                                            const std::shared_ptr<const Dataset>& dataset);
   /// Whether `file` starts as a study does, whatever its name. Never throws.
   [[nodiscard]] static bool isStudy(const std::filesystem::path& file);
-  ~Study();
+
+  /// The same open file, showing `track`. It is cheap, and the file stays open for as long as any of them lives.
+  [[nodiscard]] std::shared_ptr<Study> on(Track track);
+  [[nodiscard]] std::shared_ptr<const Study> on(Track track) const;
+  [[nodiscard]] Track track() const { return track_; }
+  /// Those that hold any record, sorted: the fits first.
+  [[nodiscard]] std::vector<Track> tracks() const;
 
   [[nodiscard]] const std::filesystem::path& file() const;
   [[nodiscard]] std::optional<ReadOnlyReason> readOnlyReason() const;
@@ -77,24 +87,25 @@ class Study {
   [[nodiscard]] std::optional<std::filesystem::path> modelsFolder() const;
   void setModelsFolder(const std::filesystem::path& folder);
 
-  /// An empty record where the study holds nothing, here and below.
+  /// An empty record where the track holds nothing, here and below.
   [[nodiscard]] PoseRecord record(const PoseId& pose) const;
   [[nodiscard]] PoseSummary summary(const PoseId& pose) const;
   [[nodiscard]] SubjectRecord subject(const SubjectId& subject) const;
-  /// Of every pose that the study holds anything of, sorted.
+  /// Of every pose that the track holds anything of, sorted.
   [[nodiscard]] std::vector<PoseSummary> summaries() const;
   [[nodiscard]] std::map<SubjectId, SubjectRecord> subjects() const;
-  /// The body models that the current results and shapes belong to.
+  /// The body models that the current results and shapes of every track belong to.
   [[nodiscard]] std::vector<ModelStamp> models() const;
   /// Oldest first; the last is the current one. This reads the disk.
   [[nodiscard]] std::vector<Version> history(const PoseId& pose) const;
 
   /// Calls `make` while nothing else can change the study, and commits the records that it returns, all or none. `make`
   /// may read the study and must be quick. Each pose whose record differs gets a new version. The commit is one undo
-  /// step, unless it is a batch job's (Action::Fit, Import or Merge).
+  /// step, unless it is a batch job's (Action::Fit, Infer, Import or Merge).
   Changed commit(Action action, const std::string& author, const std::function<Changes()>& make);
 
-  /// The undo steps are kept in the file. Undoing adds a version too: a history only grows.
+  /// The undo steps are kept in the file. Undoing adds a version too: a history only grows. The tracks
+  /// share one list of steps, so undo takes back the last change wherever it was made: see Changed::track.
   [[nodiscard]] std::optional<Action> nextUndo() const;
   [[nodiscard]] std::optional<Action> nextRedo() const;
   Changed undo(const std::string& author);
@@ -114,9 +125,10 @@ class Study {
 
  private:
   struct Parts;
-  explicit Study(std::unique_ptr<Parts> parts);
+  explicit Study(std::shared_ptr<Parts> parts, Track track = kFits);
 
-  std::unique_ptr<Parts> parts_;
+  std::shared_ptr<Parts> parts_;
+  Track track_;
 };
 
 }  // namespace repose

@@ -15,6 +15,10 @@ constexpr std::string_view kLinksKey = "links";
 constexpr const char* kSetProperty = "INSERT OR REPLACE INTO properties VALUES(?, CAST(? AS BLOB))";
 constexpr const char* kGetProperty = "SELECT value FROM properties WHERE key = ?";
 
+std::string propertyKey(Track track, const std::string& key) {
+  return track.isInference() ? std::format("track{}.job.{}", numberOf(track), key) : "job." + key;
+}
+
 }  // namespace
 
 Study::Parts::Parts(const fs::path& path, Access access, const std::function<Links(const Parts&)>& linksIfNew)
@@ -34,8 +38,10 @@ Study::Parts::Parts(const fs::path& path, Access access, const std::function<Lin
   folder = fs::canonical(file).parent_path();
 
   database.emplace(file);
+  // An older study that cannot be changed is brought up to date in memory.
+  if (readOnly && database->integer("PRAGMA user_version") < currentStudyFormat()) database->continueOnCopy();
   // With the default rollback journal a study is one file between commits. EXTRA makes them outlast a power cut.
-  database->script(readOnly ? "PRAGMA query_only = ON" : "PRAGMA synchronous = EXTRA");
+  if (!readOnly) database->script("PRAGMA synchronous = EXTRA");
   database->transaction([&] {
     const auto format = static_cast<int>(database->integer("PRAGMA user_version"));
     if (format > currentStudyFormat()) {
@@ -49,6 +55,7 @@ Study::Parts::Parts(const fs::path& path, Access access, const std::function<Lin
     if (format == 0) storeLinks(linksIfNew(*this));
     load();
   });
+  if (readOnly) database->script("PRAGMA query_only = ON");
 }
 
 void Study::Parts::becomeWriter(Access access) {
@@ -83,11 +90,14 @@ void Study::Parts::load() {
     subjects[{row.text(0), static_cast<int>(row.integer(1))}] = decode<SubjectRecord>(row.blob(2), file);
   });
   database->run(
-      "SELECT lab, subject, pose, row, id, record FROM versions "
-      "WHERE row IN (SELECT max(row) FROM versions GROUP BY lab, subject, pose)",
+      "SELECT lab, subject, pose, row, id, action, record, track FROM versions "
+      "WHERE row IN (SELECT max(row) FROM versions GROUP BY lab, subject, pose, track)",
       {}, [&](const Database::Row& row) {
         const PoseId pose{{row.text(0), static_cast<int>(row.integer(1))}, static_cast<int>(row.integer(2))};
-        poses[pose] = {row.integer(3), row.integer(4), decode<PoseRecord>(row.blob(5), file)};
+        const auto track = static_cast<std::size_t>(row.integer(7));
+        if (track >= poses.size()) throw FileError(file, "the study is damaged (there is no track {})", row.integer(7));
+        poses[track][pose] = {row.integer(3), row.integer(4), actionFrom(row.integer(5)),
+                              decode<PoseRecord>(row.blob(6), file)};
       });
   readStepHeads(undoStep, redoStep);
 }
@@ -109,8 +119,10 @@ Links Study::Parts::currentLinks() const {
   return links;
 }
 
-Study::Study(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
-Study::~Study() = default;
+Study::Study(std::shared_ptr<Parts> parts, Track track) : parts_(std::move(parts)), track_(track) {}
+
+std::shared_ptr<Study> Study::on(Track track) { return std::shared_ptr<Study>(new Study(parts_, track)); }
+std::shared_ptr<const Study> Study::on(Track track) const { return std::shared_ptr<Study>(new Study(parts_, track)); }
 
 std::shared_ptr<Study> Study::open(const fs::path& file, Access access) {
   return std::shared_ptr<Study>(new Study(std::make_unique<Parts>(file, access)));
@@ -219,14 +231,15 @@ bool Study::sharesDatasetWith(const Study& other) const {
 std::optional<std::string> Study::property(const std::string& key) const {
   const std::scoped_lock disk(parts_->diskMutex);
   std::optional<std::string> value;
-  parts_->database->run(kGetProperty, {"job." + key}, [&](const Database::Row& row) { value = row.text(0); });
+  parts_->database->run(kGetProperty, {propertyKey(track_, key)},
+                        [&](const Database::Row& row) { value = row.text(0); });
   return value;
 }
 
 void Study::setProperty(const std::string& key, const std::string& value) {
   parts_->requireWritable();
   const std::scoped_lock disk(parts_->diskMutex);
-  parts_->database->run(kSetProperty, {"job." + key, value});
+  parts_->database->run(kSetProperty, {propertyKey(track_, key), value});
 }
 
 }  // namespace repose

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <mutex>
 
 #include "study/database.h"
@@ -10,13 +12,22 @@
 
 namespace repose {
 
+/// In the order of their numbers in the file.
+inline constexpr std::array kTracks = {kFits, inferencesUnder(Cover::Uncovered), inferencesUnder(Cover::Sheet),
+                                       inferencesUnder(Cover::Blanket)};
+[[nodiscard]] inline int numberOf(Track track) {
+  return static_cast<int>(std::ranges::find(kTracks, track) - kTracks.begin());
+}
+
 /// The inside of a Study, shared by its source files.
 struct Study::Parts {
   struct Current {
     std::int64_t row = 0;
     std::int64_t id = 0;
+    Action action = Action::Fit;
     PoseRecord record;
   };
+  using Poses = std::map<PoseId, Current>;
   struct StepHead {
     std::int64_t row = 0;
     Action action = Action::Fit;
@@ -31,10 +42,11 @@ struct Study::Parts {
   [[nodiscard]] Links currentLinks() const;
   void readStepHeads(std::optional<StepHead>& undo, std::optional<StepHead>& redo);
   [[nodiscard]] Action actionFrom(std::int64_t number) const;
-  [[nodiscard]] std::vector<Version> readHistory(const PoseId& pose);
-  [[nodiscard]] Current append(const PoseId& pose, Version version);
+  [[nodiscard]] Poses& posesOf(Track track) { return poses[numberOf(track)]; }
+  [[nodiscard]] std::vector<Version> readHistory(Track track, const PoseId& pose);
+  [[nodiscard]] Current append(Track track, const PoseId& pose, Version version);
   /// Commits what differs in `changes`, and whatever `alsoWrite` does, in one transaction.
-  Changed write(Action action, const std::string& author, const Changes& changes,
+  Changed write(Track track, Action action, const std::string& author, const Changes& changes,
                 const std::function<void(const UndoStep&)>& alsoWrite);
   /// Undoes or redoes a step.
   Changed replay(Action direction, const std::string& author);
@@ -50,7 +62,7 @@ struct Study::Parts {
 
   /// Held only for moments. Changing what is below needs both mutexes.
   mutable std::mutex memoryMutex;
-  std::map<PoseId, Current> poses;
+  std::array<Poses, kTracks.size()> poses;
   std::map<SubjectId, SubjectRecord> subjects;
   std::optional<StepHead> undoStep;
   std::optional<StepHead> redoStep;

@@ -97,6 +97,7 @@ QString displayName(Origin origin) {
       QT_TRANSLATE_NOOP("Names", "Fitted"),
       QT_TRANSLATE_NOOP("Names", "Imported"),
       QT_TRANSLATE_NOOP("Names", "Edited by hand"),
+      QT_TRANSLATE_NOOP("Names", "Inferred"),
   };
   return translated(kNames.at(static_cast<std::size_t>(origin)));
 }
@@ -106,7 +107,8 @@ QString displayName(FailureCause cause) {
       QT_TRANSLATE_NOOP("Names", "No depth image"),      QT_TRANSLATE_NOOP("Names", "Nobody in the depth image"),
       QT_TRANSLATE_NOOP("Names", "Too few keypoints"),   QT_TRANSLATE_NOOP("Names", "Values that are not numbers"),
       QT_TRANSLATE_NOOP("Names", "Sex not known"),       QT_TRANSLATE_NOOP("Names", "No body model"),
-      QT_TRANSLATE_NOOP("Names", "Could not be fitted"),
+      QT_TRANSLATE_NOOP("Names", "Could not be fitted"), QT_TRANSLATE_NOOP("Names", "No pressure image"),
+      QT_TRANSLATE_NOOP("Names", "Empty bed"),           QT_TRANSLATE_NOOP("Names", "Unlike a bed"),
   };
   return translated(kNames.at(static_cast<std::size_t>(cause)));
 }
@@ -133,6 +135,7 @@ QString displayName(Action action) {
       QT_TRANSLATE_NOOP("Names", "Change physique"),
       QT_TRANSLATE_NOOP("Names", "Change weights"),
       QT_TRANSLATE_NOOP("Names", "Refit"),
+      QT_TRANSLATE_NOOP("Names", "Infer"),
   };
   return translated(kNames.at(static_cast<std::size_t>(action)));
 }

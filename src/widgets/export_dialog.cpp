@@ -55,7 +55,10 @@ QString reasonText(Omission why, std::size_t count) {
                             ExportDialog::tr("%1 could not be fitted"),
                             ExportDialog::tr("%1 not recorded under that cover"),
                             ExportDialog::tr("%1 without a colour image"),
-                            ExportDialog::tr("%1 unreadable")};
+                            ExportDialog::tr("%1 unreadable"),
+                            ExportDialog::tr("%1 not inferred"),
+                            ExportDialog::tr("%1 could not be inferred"),
+                            ExportDialog::tr("%1 of an empty bed")};
   return texts[static_cast<int>(why)].arg(count);
 }
 

@@ -112,7 +112,10 @@ std::string_view describe(Omission omission) {
                     "could not be fitted",
                     "not recorded under that cover",
                     "without a colour image",
-                    "unreadable"}[static_cast<int>(omission)];
+                    "unreadable",
+                    "not inferred",
+                    "could not be inferred",
+                    "of an empty bed"}[static_cast<int>(omission)];
 }
 
 }  // namespace repose
