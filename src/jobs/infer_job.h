@@ -49,7 +49,7 @@ struct InferSummary {
 };
 
 /// Infers each chosen sample of the study's dataset into the track of its cover, whichever track `study` shows, and
-/// commits results as they come. It passes over inferences with the same Recipe, replaces others unless someone has
+/// commits results as they come. It passes over inferences made in the same way, replaces others unless someone has
 /// reviewed or edited them, and tries earlier failures again. A sample that cannot be inferred is recorded and the rest
 /// go on. Throws Error if nothing is chosen, if the weights cannot be used or do not take the inputs, if the study
 /// holds another body model's results, or if it cannot be written.

@@ -53,14 +53,14 @@ class ReviewSession {
   EditOutcome redo();
 
   /// Up to `count` clearly different fits of the whole body or of one limb, best first, and after them one more
-  /// that starts from the shipped network's answer, if that differs from them all. Its origin is Origin::Inference.
-  /// Changes nothing.
+  /// that starts from the shipped network's answer, if that differs from the pose on show. Its origin is
+  /// Origin::Inference. Changes nothing.
   [[nodiscard]] std::vector<Result> alternatives(const PoseId& pose, std::optional<Limb> limb, int count) const;
 
  private:
   /// The shape of the pose's result, which may be older than its person's; else the person's.
   [[nodiscard]] std::optional<SubjectShape> shapeOf(const PoseId& pose) const;
-  /// Solves it first if the person has none.
+  /// Solves it first if the person has none. Among inferences, this pose's own.
   [[nodiscard]] SubjectShape personsShape(const PoseId& pose);
   [[nodiscard]] SubjectShape solvedShape(const PoseId& pose, const Physique& overrides) const;
 
@@ -69,7 +69,7 @@ class ReviewSession {
   EditOutcome perform(const PoseId& pose, const edit::SetShape& edit);
   EditOutcome perform(const PoseId& pose, const edit::SetPhysique& edit);
   EditOutcome perform(const PoseId& pose, const edit::Restore& edit);
-  EditOutcome reshapeInference(Action action, const PoseId& pose, const SubjectShape& shape, Changes changes);
+  [[nodiscard]] PoseRecord withShape(const PoseId& pose, const SubjectShape& shape) const;
   EditOutcome reshape(Action action, const PoseId& pose, const SubjectRecord& person);
   EditOutcome commitBodies(Action action, Changes changes);
   EditOutcome changeReviews(Action action, std::span<const PoseId> poses, const std::function<void(Review&)>& change);

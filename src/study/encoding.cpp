@@ -50,7 +50,7 @@ void members(auto&& visit, PackedPressure& v) {
   visit("rows", v.rows); visit("columns", v.columns); visit("pixelFromPlane", v.pixelFromPlane);
   visit("peakKpa", v.peakKpa); visit("source", v.source); visit("cells", v.cells);
 }
-void members(auto&& visit, Recipe& v) {
+void members(auto&& visit, InferenceRecipe& v) {
   visit("inputs", v.inputs); visit("refined", v.refined); visit("network", v.network); visit("weights", v.weights);
   visit("known", v.known);
 }

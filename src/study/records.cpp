@@ -81,6 +81,16 @@ std::string describe(Track track) {
   return track.inferredUnder ? std::format("inferences under {}", coverName(*track.inferredUnder)) : "fits";
 }
 
+std::string describe(const PoseId& pose, Track track) {
+  return track.inferredUnder ? describe(SampleId{pose, *track.inferredUnder}) : describe(pose);
+}
+
+std::string describe(const InferenceRecipe& recipe) {
+  if (recipe.network.empty()) return std::format("a reviewer from {}", keyOf(recipe.inputs));
+  return std::format("{} ({:.8}) from {}, {}", recipe.network, recipe.weights, keyOf(recipe.inputs),
+                     recipe.refined ? "refined" : "not refined");
+}
+
 std::string describe(const Failure& failure) {
   static constexpr std::array kCauses = {"no depth image",      "nobody in the depth image",
                                          "too few keypoints",   "values that are not numbers",

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -27,6 +28,9 @@ struct Track {
 };
 inline constexpr Track kFits{};
 [[nodiscard]] constexpr Track inferencesUnder(Cover cover) { return {cover}; }
+/// Sorted, and stored by their places here.
+inline constexpr std::array kTracks = {kFits, inferencesUnder(Cover::Uncovered), inferencesUnder(Cover::Sheet),
+                                       inferencesUnder(Cover::Blanket)};
 
 /// Says which body model some parameters belong to.
 struct ModelStamp {
@@ -42,19 +46,19 @@ struct ModelStamp {
 enum class Origin { Fit, Import, HandEdit, Inference };
 
 /// All that decides an inference, besides the sample and the body model.
-struct Recipe {
+struct InferenceRecipe {
   Inputs inputs = Inputs::Depth;
   bool refined = true;
   std::string network;  ///< Its name. Empty if a reviewer made the body where no network had found one.
   std::string weights;  ///< A fingerprint of the network's weights.
   Physique known;       ///< What it was told of the person.
 
-  bool operator==(const Recipe&) const = default;
+  bool operator==(const InferenceRecipe&) const = default;
 };
 
 /// What an inference has beyond a fit.
 struct Inferred {
-  Recipe recipe;
+  InferenceRecipe recipe;
   Eigen::VectorXd setup;  ///< With the result's betas, the sample's own Calibration.
   BodySize size;          ///< Inferred, but for what `recipe.known` has. After a change of shape, the body's own.
   /// The network's; once the body has been edited, simulated from it. `source` says which.
@@ -169,6 +173,10 @@ struct PoseSummary {
 [[nodiscard]] std::string describe(const PoseId& pose);        ///< "danaLab subject 12, pose 7"
 [[nodiscard]] std::string describe(const SampleId& sample);    ///< "danaLab subject 12, pose 7, cover1"
 [[nodiscard]] std::string describe(Track track);               ///< "fits", "inferences under cover1"
+/// The pose, or for an inference its sample.
+[[nodiscard]] std::string describe(const PoseId& pose, Track track);
+/// "BPWnet (3fa9c2d1) from depth, refined"
+[[nodiscard]] std::string describe(const InferenceRecipe& recipe);
 [[nodiscard]] std::string describe(const Failure& failure);
 [[nodiscard]] std::string_view keyOf(Verdict verdict);  ///< "accepted"
 [[nodiscard]] std::string_view keyOf(Origin origin);    ///< "hand_edit"

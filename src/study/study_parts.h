@@ -12,9 +12,7 @@
 
 namespace repose {
 
-/// In the order of their numbers in the file.
-inline constexpr std::array kTracks = {kFits, inferencesUnder(Cover::Uncovered), inferencesUnder(Cover::Sheet),
-                                       inferencesUnder(Cover::Blanket)};
+/// The number that a track has in the file.
 [[nodiscard]] inline int numberOf(Track track) {
   return static_cast<int>(std::ranges::find(kTracks, track) - kTracks.begin());
 }

@@ -14,6 +14,7 @@
 #include "study/encoding.h"
 #include "support/demo_dataset.h"
 #include "support/errors.h"
+#include "support/program.h"
 
 using namespace repose;
 using test::messageOf;
@@ -39,6 +40,12 @@ PoseRecord fullRecord(int seed) {
                    Betas::NullaryExpr(10, number),
                    {JointVectors::NullaryExpr(number), Eigen::Vector3d::NullaryExpr(number)},
                    {number(), Limb::LeftLeg, number(), number(), terms()}};
+  record.result->assessment.limbConfidence = {number(), 1, 0, 1, 0, 1};
+  record.result->inferred = {
+      {Inputs::Mat, false, "BPWnet", "beef", {Sex::Male, 1.8, {}}},
+      Eigen::VectorXd::NullaryExpr(4, number),
+      {number(), number()},
+      {2, 3, Eigen::Matrix3d::NullaryExpr(number), number(), PressureSource::Simulated, {0, 255}}};
   record.corrections.keypoints.emplace()[3] = {{number(), number()}, true};
   record.corrections.pins = {{7, {number(), 2, 3}, {0, 0, 1}}};
   record.corrections.erased = {{{number(), 5}, 6}};
@@ -160,6 +167,85 @@ class StudyTest : public QObject {
     study->undo("Ann");
     QVERIFY(study->record(poseNumber(1)).result == record.result);
     QVERIFY(study->record(poseNumber(1)).review.note.empty());
+  }
+
+  void aVerdictIsRedoneOnlyWithItsBody() {
+    const auto study = create();
+    put(*study, {{poseNumber(1), {fullRecord(1).result, {}, {}, {}}}}, Action::Infer);
+    const PoseRecord accepted{fullRecord(1).result, {}, {}, {Verdict::Accepted, {}, "Ann", {}}};
+    put(*study, {{poseNumber(1), accepted}}, Action::Verdict);
+    study->undo("Ann");
+    put(*study, {{poseNumber(1), {fullRecord(2).result, {}, {}, {}}}}, Action::Infer);
+    study->redo("Ann");
+    QVERIFY(study->record(poseNumber(1)) == accepted);
+  }
+
+  void tracksKeepTheirOwnRecordsAndShareUndo() {
+    for (int seed = 0; const Track track : kTracks) {
+      const auto shown = create()->on(track);
+      put(*shown, {{poseNumber(1), fullRecord(seed)}});
+      shown->setProperty("seed", std::to_string(seed++));
+    }
+    const auto study = create();
+    QVERIFY(std::ranges::equal(study->tracks(), kTracks));
+    for (int seed = std::ssize(kTracks) - 1; seed >= 0; --seed) {
+      const auto shown = study->on(kTracks[seed]);
+      QVERIFY(shown->record(poseNumber(1)) == fullRecord(seed));
+      QCOMPARE(shown->history(poseNumber(1)).size(), 1U);
+      QCOMPARE(shown->property("seed"), std::to_string(seed));
+      QVERIFY(study->undo("Ann").track == shown->track());
+      QVERIFY(contentsOf(*shown).empty());
+    }
+  }
+
+  void packedPressureKeepsCellsAndForce() {
+    const auto bump = [](Eigen::Index row, Eigen::Index column) {
+      return 80 * std::exp(-std::hypot(static_cast<float>(row - 50) / 9, static_cast<float>(column - 20) / 3));
+    };
+    const MatFrame mat{Image<float>::NullaryExpr(96, 48, bump),
+                       0.5,
+                       {},
+                       Projection::orthographic(Eigen::Vector3d(40, 40, 1).asDiagonal()),
+                       PressureSource::Inferred};
+    PackedPressure packed = pack(mat);
+    const MatFrame back = unpack(packed);
+    QCOMPARE_LT((back.values - mat.values / 2).abs().maxCoeff(), 0.004 * 40);
+    QCOMPARE_LT(std::abs(2 * back.values.sum() / mat.values.sum() - 1), 0.002);
+    QVERIFY(back.projection.matrix() == mat.projection.matrix() && !back.projection.isPerspective());
+    QVERIFY((unpack(pack({0 * mat.values, 1, {}, mat.projection})).values == 0).all());
+    ++packed.rows;
+    QVERIFY(messageOf([&] { std::ignore = unpack(packed); }).contains("damaged"));
+  }
+
+  void aStudyOfFormatOneOpensWhole_data() {
+    QTest::addColumn<Access>("access");
+    QTest::newRow("for reading") << Access::Read;
+    QTest::newRow("write-protected") << Access::WriteOrRead;
+    QTest::newRow("for writing") << Access::Write;
+  }
+  /// The demo's first shard, in which Ann accepted poses 33 and 32, flagged pose 16, and undid that.
+  void aStudyOfFormatOneOpensWhole() {
+    QFETCH(Access, access);
+    const std::string before = readFile(test::keptFile("study/files/format1.repose"));
+    writeFile(file(), before);
+    if (access == Access::WriteOrRead) fs::permissions(file(), fs::perms::owner_read);
+    auto study = Study::open(file(), access);
+    QVERIFY(study->tracks() == std::vector{kFits});
+    QCOMPARE(study->summaries().size(), 12U);
+    QCOMPARE(study->record(poseNumber(32)).review.reviewer, "Ann");
+    QVERIFY(hasShape(study->record(poseNumber(1)).result.value(), study->subject({"danaLab", 1}).shape.value()));
+    QCOMPARE(study->history(poseNumber(16)).size(), 3U);
+    QCOMPARE(study->property("shards"), "1/2");
+    QCOMPARE(study->nextRedo(), Action::Verdict);
+    QCOMPARE(readFile(file()) == before, access != Access::Write);
+    if (access != Access::Write) return;
+
+    study->redo("Ann");
+    put(*study->on(kTracks.back()), {{poseNumber(16), fullRecord(1)}});
+    study = Study::open(file(), Access::Read);
+    QCOMPARE(study->summary(poseNumber(16)).origin, Origin::Fit);
+    QCOMPARE(study->summary(poseNumber(16)).verdict, Verdict::Flagged);
+    QVERIFY(study->on(kTracks.back())->record(poseNumber(16)) == fullRecord(1));
   }
 
   void losesNothingAcknowledgedWhenKilled() {
