@@ -209,6 +209,38 @@ void declare(CLI::App& command, SimulateCommand& simulate) {
   });
 }
 
+void declare(CLI::App& command, TrainCommand& train) {
+  TrainOptions& options = train.options;
+  networks::TrainingSettings& settings = options.settings;
+  const Names networks(kTrainableNetworks.begin(), kTrainableNetworks.end());
+  addText(command, "NETWORK", "", joined(networks), [&options, networks](const std::string& text) {
+    options.network = networks[indexAmong(networks, text)];
+  })->required();
+  const auto setData = [&](const Names& paths) { options.data.assign(paths.begin(), paths.end()); };
+  command.add_option_function<Names>("DATA", setData, "Simulated sets, BodyPressureSD, or studies with accepted fits")
+      ->type_name("")
+      ->required();
+  addPath(command, "--out", "DIR", options.out, "A new or empty folder, or one to go on with")->required();
+  addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download, if the data needs it");
+  addPath(command, "--from", "PATH", options.from,
+          "Fine-tune these weights; 'shipped' for those that come with Repose");
+  addPath(command, "--after", "DIR", options.after, "Where the earlier stages of a published network are");
+  addText(command, "--steps", "N", "How many batches to learn from; the network's own number of epochs unless given",
+          [&](const std::string& text) { settings.steps = numberWithin(text, 1, 100'000'000); });
+  addText(command, "--batch", "N", "The examples in a batch",
+          [&](const std::string& text) { settings.batch = numberWithin(text, 2, 4096); });
+  addText(command, "--rate", "R", "The learning rate",
+          [&](const std::string& text) { settings.rate = numberWithin(text, 1e-8, 1.0); });
+  addText(command, "--weight", "LOSS=W", "The weight of one loss; may be repeated", [&](const std::string& text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw Error("write it as LOSS=W, such as pressure=2");
+    settings.lossWeights[text.substr(0, equals)] = numberWithin(text.substr(equals + 1), 0.0, 1e6);
+  })->trigger_on_parse();
+  addText(command, "--seed", "S", "For the starting weights, the order and the noise; 0 unless given",
+          [&](const std::string& text) { settings.seed = numberWithin<std::uint64_t>(text, 0, UINT32_MAX); });
+  command.add_flag("--prepare-only", options.prepareOnly, "Only write the examples, to train on another machine");
+}
+
 template <typename Command>
 void addCommand(CLI::App& app, std::optional<JobCommand>& chosen, int& threads, const std::string& name,
                 const std::string& help, std::string_view example) {
@@ -247,6 +279,8 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
   addCommand<SimulateCommand>(app, job, threads, "simulate",
                               "Make people at rest in bed, with depth, pressure and the truth",
                               "--out simulated --count 90");
+  addCommand<TrainCommand>(app, job, threads, "train", "Train a network; run it again to resume",
+                           "bednet simulated --out trained");
 
   WindowOptions window;
   CLI::Option* path = addPath(app, "PATH", "", window.path, "A dataset or study to open in the window");

@@ -11,6 +11,7 @@
 #include "jobs/merge_job.h"
 #include "jobs/render_job.h"
 #include "jobs/simulate_job.h"
+#include "jobs/train_job.h"
 #include "simulation/demo.h"
 
 // Each command runs its job, prints a summary on stdout and problems on stderr, and throws Error if it cannot go on.
@@ -75,7 +76,12 @@ struct SimulateCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
-using JobCommand = std::variant<DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand, ExportCommand,
-                                RenderCommand, SimulateCommand>;
+struct TrainCommand {
+  TrainOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+using JobCommand = std::variant<TrainCommand, DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand,
+                                ExportCommand, RenderCommand, SimulateCommand>;
 
 }  // namespace repose
