@@ -1,7 +1,7 @@
 # Compiles the data files of resources/ into a target, so that the program finds them wherever it is moved.
 function(repose_embed_resources target)
   set(folder ${PROJECT_SOURCE_DIR}/resources)
-  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.npz)
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.npz ${folder}/*.pt)
   set(arrays "")
   set(table "")
   foreach(name IN LISTS names)

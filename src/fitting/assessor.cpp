@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "fitting/diagnosis.h"
+#include "fitting/terms/guide_term.h"
 
 namespace repose::fitting {
 namespace {
@@ -41,25 +42,27 @@ std::optional<double> meanDistanceMm(std::span<const PointResidual> residuals) {
 
 Assessment assessPose(const Scene& scene, const ShapedRig& person, const Parameters& pose, const Rivalries& rivalries) {
   constexpr double kRiskWorthALook = 0.05;
-  const auto problem = bodyProblem(scene, person, kFine);
-  const Diagnosis diagnosis = diagnose(scene, *problem, pose);
-  Assessment assessment{.quality = 1,
-                        .doubtfulLimb = std::nullopt,
-                        .markErrorMm = markErrorMm(scene, problem->body()),
-                        .depthErrorMm = meanDistanceMm(problem->residualsOf(Term::Depth)),
-                        .costs = problem->costs()};
-  auto& confidences = assessment.limbConfidence.emplace();
-  double greatestRisk = kRiskWorthALook;
-  for (int i = 0; i < kLimbCount; ++i) {
-    const auto limb = static_cast<Limb>(i);
-    const double risk = riskOf(limb, diagnosis[limb], rivalries[i], assessment.costs[Term::PosePrior], scene.setup);
-    confidences[i] = 1 - risk;
-    assessment.quality *= confidences[i];
-    if (risk <= greatestRisk) continue;
-    greatestRisk = risk;
-    assessment.doubtfulLimb = limb;
+  const auto problem = scene.camera || scene.mat ? bodyProblem(scene, person, kFine)
+                                                 : skeletonProblem(scene, person, Scope::wholeBody());
+  std::array<double, kLimbCount> confidences{};
+  if (scene.showsSkin()) {
+    const Diagnosis diagnosis = diagnose(scene, *problem, pose);
+    for (int i = 0; i < kLimbCount; ++i) {
+      const auto limb = static_cast<Limb>(i);
+      confidences[i] = 1 - riskOf(limb, diagnosis[limb], rivalries[i], problem->costs()[Term::PosePrior], scene.setup);
+    }
+  } else {
+    std::ignore = problem->evaluate(pose);
+    confidences = confidenceByGuide(*scene.guide, problem->body());
   }
-  return assessment;
+  const auto least = std::ranges::min_element(confidences);
+  return {.quality = std::ranges::fold_left(confidences, 1.0, std::multiplies()),
+          .doubtfulLimb = *least < 1 - kRiskWorthALook ? std::optional(static_cast<Limb>(least - confidences.begin()))
+                                                       : std::nullopt,
+          .markErrorMm = markErrorMm(scene, problem->body()),
+          .depthErrorMm = meanDistanceMm(problem->residualsOf(Term::Depth)),
+          .costs = problem->costs(),
+          .limbConfidence = confidences};
 }
 
 }  // namespace repose::fitting

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/parallel.h"
+#include "fitting/guided_pose.h"
 #include "fitting/mat_alignment.h"
 #include "fitting/pose_search.h"
 #include "fitting/shape_solver.h"
@@ -134,8 +135,7 @@ void learnMat(std::vector<Witness>& witnesses, Setup& setup) {
   setup.matNoiseM = std::max(kLeastNoiseM, kSpreadPerMedianDistance * median(distances, setup.matNoiseM));
 }
 
-Betas learnShape(std::vector<Witness>& witnesses, const BetaNet& betaNet, const Physique& physique,
-                 const Betas& current) {
+Betas learnShape(std::vector<Witness>& witnesses, const BetaNet& betaNet, const KnownSize& size, const Betas& current) {
   NormalEquations sum{Eigen::MatrixXd::Zero(current.size(), current.size()), Eigen::VectorXd::Zero(current.size())};
   const double share = kIndependentPoses / std::max(kIndependentPoses, static_cast<double>(witnesses.size()));
   for (const Witness& witness : witnesses) {
@@ -143,7 +143,7 @@ Betas learnShape(std::vector<Witness>& witnesses, const BetaNet& betaNet, const 
     sum.hessian += share * witness.shape->onShape().hessian;
     sum.gradient += share * witness.shape->onShape().gradient;
   }
-  Betas betas = solveShape(betaNet, physique, current, sum);
+  Betas betas = solveShape(betaNet, size, current, sum);
   for (Witness& witness : witnesses) {
     if (witness.shape) witness.pose(Scope::wholeBody().parameters) += witness.shape->poseStep(betas - current);
   }
@@ -156,7 +156,8 @@ std::vector<Witness> chooseWitnesses(std::span<const Evidence> poses) {
   std::vector<std::optional<Scene>> scenes(count);
   parallelFor(count, [&](std::size_t part) {
     for (std::size_t i = part * poses.size() / count; i < (part + 1) * poses.size() / count && !scenes[part]; ++i) {
-      if (obstacleToFitting(scenes[part].emplace(*poses[i].sample, poses[i].corrections, Setup{})))
+      if (obstacleToFitting(
+              scenes[part].emplace(*poses[i].sample, poses[i].corrections, Setup{}, poses[i].guide.get())))
         scenes[part].reset();
     }
   });
@@ -167,23 +168,10 @@ std::vector<Witness> chooseWitnesses(std::span<const Evidence> poses) {
   return witnesses;
 }
 
-}  // namespace
-
-std::optional<FitFailure> obstacleToFitting(const Scene& scene) {
-  constexpr int kLeastMarks = 4;
-  constexpr std::size_t kLeastPoints = 30;
-  if (!scene.camera) return FitFailure::NoDepth;
-  if (scene.camera->skinPoints(scene.camera->strideFor(kCoarse.pointSpacingM)).size() < kLeastPoints) {
-    return FitFailure::EmptyDepth;
-  }
-  if (scene.markCount() < kLeastMarks) return FitFailure::NoKeypoints;
-  return std::nullopt;
-}
-
-Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physique& physique,
-                            std::span<const Evidence> poses, const Progress& progress) {
-  std::vector<Witness> witnesses = chooseWitnesses(poses);
-  Betas betas = learnShape(witnesses, betaNet, physique, Betas::Zero(rig.model.betaCount()));
+/// Fits the witnesses ever more closely, and learns the shape and the setup from them after each round.
+Calibration hear(std::vector<Witness>& witnesses, const Rig& rig, const BetaNet& betaNet, const KnownSize& size,
+                 const Progress& progress) {
+  Betas betas = learnShape(witnesses, betaNet, size, Betas::Zero(rig.model.betaCount()));
   if (witnesses.empty()) return {betas, {}};
 
   enum class Search { None, WholeBody, Limbs };
@@ -204,20 +192,61 @@ Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physiq
       witness.scene.use(setup);
       if (witness.scene.mat) witness.scene.scaleMat(witness.sunkVolumeShare);
       const PoseSearch search(witness.scene, person);
-      if (round.search == Search::WholeBody) {
+      if (round.search == Search::WholeBody && witness.scene.guide != nullptr) {
+        witness.pose = search.settle(followGuide(witness.scene, person), kCoarse, 4);
+      } else if (round.search == Search::WholeBody) {
         witness.pose = search.fromStarts(typicalStarts(witness.scene, person, {}), {2, 1}).front().pose;
       } else if (round.search == Search::Limbs) {
         witness.pose = search.retryLimbs(witness.pose).pose;
       }
       witness.testify(person, round.detail, round.steps);
     });
-    betas = learnShape(witnesses, betaNet, physique, betas);
+    betas = learnShape(witnesses, betaNet, size, betas);
     learnMarks(witnesses, setup);
     learnDepthNoise(witnesses, setup);
     learnMat(witnesses, setup);
-    learnUsualDisagreement(witnesses, setup);
+    // One pose cannot tell what is usual from what is wrong with it.
+    if (witnesses.size() > 1) learnUsualDisagreement(witnesses, setup);
   }
   return {betas, setup.packed()};
+}
+
+}  // namespace
+
+std::optional<FitFailure> obstacleToFitting(const Scene& scene) {
+  constexpr int kLeastMarks = 4;
+  constexpr std::size_t kLeastPoints = 30;
+  if (scene.guide != nullptr) return std::nullopt;
+  if (!scene.camera) return FitFailure::NoDepth;
+  if (scene.camera->skinPoints(scene.camera->strideFor(kCoarse.pointSpacingM)).size() < kLeastPoints) {
+    return FitFailure::EmptyDepth;
+  }
+  if (scene.markCount() < kLeastMarks) return FitFailure::NoKeypoints;
+  return std::nullopt;
+}
+
+Calibration calibratePerson(const Rig& rig, const BetaNet& betaNet, const Physique& physique,
+                            std::span<const Evidence> poses, const Progress& progress) {
+  std::vector<Witness> witnesses = chooseWitnesses(poses);
+  return hear(witnesses, rig, betaNet, {physique}, progress);
+}
+
+ShapeAndPose solveAlone(const Rig& rig, const BetaNet& betaNet, const Physique& physique, const Scene& scene) {
+  const KnownSize size{physique, scene.guide->size};
+  std::vector<Witness> witnesses{{.scene = scene}};
+  Witness& witness = witnesses.front();
+  if (scene.camera || scene.mat) {
+    Calibration person = hear(witnesses, rig, betaNet, size, {});
+    return {std::move(person), witness.pose};
+  }
+  const ShapedRig person(rig, learnShape(witnesses, betaNet, size, Betas::Zero(rig.model.betaCount())),
+                         MarkOffsets::Zero());
+  witness.pose = followGuide(scene, person);
+  const auto problem = skeletonProblem(scene, person, Scope::wholeBody());
+  std::ignore = problem->evaluate(witness.pose);
+  witness.shape.emplace(problem->equations(WithShape::Yes), rig.model.betaCount());
+  Betas betas = learnShape(witnesses, betaNet, size, person.betas);
+  return {{std::move(betas), {}}, witness.pose};
 }
 
 }  // namespace repose::fitting

@@ -2,6 +2,7 @@
 
 #include "fitting/terms/bed_term.h"
 #include "fitting/terms/free_space_term.h"
+#include "fitting/terms/guide_term.h"
 #include "fitting/terms/joint_limit_term.h"
 #include "fitting/terms/mark_depth_term.h"
 #include "fitting/terms/pin_term.h"
@@ -21,15 +22,20 @@ constexpr float kFreeSpaceShare = 0.35F;
 constexpr float kScalePerNoise = 2.5F;
 /// The prior's poses are those of few people, and were themselves fitted.
 constexpr double kPriorTrust = 0.6;
+/// A network errs alike at neighbouring joints.
+constexpr float kGuideTrust = 0.6F;
 
 float weightOf(const Scene& scene, Term term) { return static_cast<float>(scene.weights[term]); }
 
 void addSkeletonTerms(PoseProblem& problem, const Scene& scene, double markNoiseM, MarkSides sides, float pinSlackM) {
   problem.add<KeypointTerm>(Term::Keypoints, scene.keypoints, markNoiseM, weightOf(scene, Term::Keypoints), sides);
   problem.add<PinTerm>(Term::Pins, scene.pins, pinSlackM, weightOf(scene, Term::Pins));
+  if (scene.guide != nullptr) {
+    problem.add<GuideTerm>(Term::Network, *scene.guide, problem.scope(), kGuideTrust * weightOf(scene, Term::Network));
+  }
   problem.add<PosePriorTerm>(Term::PosePrior, scene.weights[Term::PosePrior] * kPriorTrust);
   problem.add<JointLimitTerm>(Term::JointLimits, scene.weights[Term::JointLimits]);
-  problem.add<BedTerm>(Term::Bed, scene.bed, weightOf(scene, Term::Bed));
+  problem.add<BedTerm>(Term::Bed, scene.bed, weightOf(scene, Term::Bed), scene.isCovered);
   problem.add<SelfPenetrationTerm>(Term::SelfPenetration, problem.body().person().rig, problem.scope(),
                                    weightOf(scene, Term::SelfPenetration));
 }
@@ -59,6 +65,12 @@ std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& p
   if (scene.camera)
     problem->add<MarkDepthTerm>(Term::Depth, scene.keypoints, *scene.camera, sides, weightOf(scene, Term::Depth));
   problem->add<StillnessTerm>(Term::Bed, placed, Parameters::Unit(2) / (kHeightSpreadM * kHeightSpreadM));
+  return problem;
+}
+
+std::unique_ptr<PoseProblem> skeletonProblem(const Scene& scene, const ShapedRig& person, const Scope& scope) {
+  auto problem = std::make_unique<PoseProblem>(person, scope, 0);
+  addSkeletonTerms(*problem, scene, scene.setup.markNoiseM, MarkSides::Either, kMedium.pinSlackM);
   return problem;
 }
 

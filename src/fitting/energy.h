@@ -23,6 +23,9 @@ inline constexpr Detail kFine{.skinCount = Rig::kMostSkinAnchors, .pointSpacingM
 /// Marks, pins and the prior alone, with the pelvis held at the height of `placed`.
 [[nodiscard]] std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& person, MarkSides sides,
                                                         const Parameters& placed);
+/// The terms that read no image.
+[[nodiscard]] std::unique_ptr<PoseProblem> skeletonProblem(const Scene& scene, const ShapedRig& person,
+                                                           const Scope& scope);
 /// Every term. The problem sees the scene's mat as it is now: make another after changing that.
 [[nodiscard]] std::unique_ptr<PoseProblem> bodyProblem(const Scene& scene, const ShapedRig& person,
                                                        const Detail& detail);

@@ -7,6 +7,7 @@
 #include "fitting/assessor.h"
 #include "fitting/calibrator.h"
 #include "fitting/drag.h"
+#include "fitting/guided_pose.h"
 #include "fitting/joint_limits.h"
 #include "fitting/terms/pin_term.h"
 
@@ -25,14 +26,16 @@ Pose limitedPose(const Parameters& parameters, const ShapedRig& person) {
 
 /// One person in one sample.
 struct Task {
+  Task(const Rig& rig, const Calibration& calibration, Scene ready)
+      : scene(std::move(ready)), person(rig, calibration.betas, scene.setup.markOffsets) {}
   Task(const Rig& rig, const Calibration& calibration, const Evidence& evidence)
-      : scene(*evidence.sample, evidence.corrections, Setup::unpacked(calibration.setup)),
-        person(rig, calibration.betas, scene.setup.markOffsets) {}
+      : Task(rig, calibration,
+             Scene(*evidence.sample, evidence.corrections, Setup::unpacked(calibration.setup), evidence.guide.get())) {}
 
   [[nodiscard]] Parameters parameters(const Pose& pose) const { return toParameters(pose, person.restJoints.col(0)); }
 
   [[nodiscard]] Assessment assess(const Parameters& pose) const {
-    return assessPose(scene, person, pose, search.rivalries(pose));
+    return assessPose(scene, person, pose, scene.showsSkin() ? search.rivalries(pose) : Rivalries{});
   }
 
   /// Stays in the minimum that `start` is in.
@@ -80,11 +83,24 @@ Calibration Fitter::calibrate(const Physique& physique, std::span<const Evidence
 std::expected<Fit, FitFailure> Fitter::fit(const Calibration& person, const Evidence& evidence) const {
   Task task(*parts_->rig, person, evidence);
   if (const auto obstacle = obstacleToFitting(task.scene)) return std::unexpected(*obstacle);
-  Fit result = task.searchFrom(typicalStarts(task.scene, task.person, {}), 3);
+  std::vector<Start> starts = typicalStarts(task.scene, task.person, {});
+  if (evidence.guide) starts.insert(starts.begin(), {followGuide(task.scene, task.person)});
+  Fit result = task.searchFrom(starts, task.scene.showsSkin() ? 3 : 0);
   const bool isFinite = result.pose.rotations.allFinite() && result.pose.translation.allFinite() &&
                         std::isfinite(result.assessment.quality);
   if (!isFinite) return std::unexpected(FitFailure::NotFinite);
   return result;
+}
+
+Estimate Fitter::estimate(const Physique& physique, const Evidence& evidence, Refinement refinement) const {
+  Sample unseen;
+  unseen.nominalBedZ = evidence.sample->nominalBedZ;
+  const bool refining = refinement == Refinement::Yes;
+  Scene scene(refining ? *evidence.sample : unseen, evidence.corrections, {}, evidence.guide.get());
+  const auto [calibration, pose] = solveAlone(*parts_->rig, betaNet(), physique, scene);
+  scene.use(Setup::unpacked(calibration.setup));
+  Task task(*parts_->rig, calibration, std::move(scene));
+  return {calibration, refining ? task.finish(pose) : Fit{limitedPose(pose, task.person), task.assess(pose)}};
 }
 
 Fit Fitter::refine(const Calibration& person, const Evidence& evidence, const Pose& start) const {

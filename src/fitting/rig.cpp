@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 
+#include "body/built_in_joints.h"
+
 namespace repose::fitting {
 namespace {
 
@@ -109,7 +111,7 @@ bool mayCollide(int first, int second) {
 
 }  // namespace
 
-Rig::Rig(const BodyModel& bodyModel) : model(bodyModel) {
+Rig::Rig(const BodyModel& bodyModel) : model(bodyModel), toBuiltInJoints(stepsToBuiltInJoints(model)) {
   const Eigen::Matrix3Xf normals = vertexNormals(model.meanVertices, model.faces);
   skinVertices = spreadVertices(model, normals, std::min(kMostSkinAnchors, model.vertexCount()));
   balls = fillWithBalls(model, normals, skinVertices);

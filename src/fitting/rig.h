@@ -41,6 +41,7 @@ struct Rig {
   [[nodiscard]] float reach(int count) const;
 
   const BodyModel& model;
+  JointVectors toBuiltInJoints;
   std::vector<Anchor> anchors;   ///< At the mean shape. However many skin anchors are taken, they are evenly spread.
   Eigen::MatrixXf shapeOffsets;  ///< Row 3 × anchor + axis.
   int firstSkinAnchor = 0;

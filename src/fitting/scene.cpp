@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fitting/cover.h"
+
 namespace repose::fitting {
 namespace {
 
@@ -19,8 +21,10 @@ Image<float> smoothed(const Image<float>& values) {
 
 }  // namespace
 
-Scene::Scene(const Sample& sample, const Corrections& corrections, const Setup& initialSetup)
-    : keypoints(corrections.keypoints.value_or(sample.keypoints)),
+Scene::Scene(const Sample& sample, const Corrections& corrections, const Setup& initialSetup, const Guide* givenGuide)
+    : guide(givenGuide),
+      isCovered(guide != nullptr && seesCover(*guide)),
+      keypoints(corrections.keypoints.value_or(sample.keypoints)),
       pins(corrections.pins),
       weights(corrections.weights),
       bed{{0, 0, static_cast<float>(sample.nominalBedZ)}} {
@@ -28,7 +32,8 @@ Scene::Scene(const Sample& sample, const Corrections& corrections, const Setup& 
     if (mark && !mark->ray.allFinite()) mark.reset();
   }
   if (sample.depth && sample.depth->zM.size() > 0) {
-    camera = SurfaceView::ofCamera(sample, keypoints, corrections.erased, bed);
+    const Keypoints outline = guide != nullptr ? marksOf(*guide) : keypoints;
+    camera = SurfaceView::ofCamera(sample, outline, corrections.erased, bed, isCovered ? guide : nullptr);
   }
   if (sample.mat) {
     pressure_ = smoothed(sample.mat->values);

@@ -14,7 +14,8 @@ namespace repose::fitting {
 /// One sample's evidence, ready for the terms.
 class Scene {
  public:
-  Scene(const Sample& sample, const Corrections& corrections, const Setup& initialSetup);
+  Scene(const Sample& sample, const Corrections& corrections, const Setup& initialSetup,
+        const Guide* givenGuide = nullptr);
 
   /// Also forgets what scaleMat() learned.
   void use(const Setup& newSetup);
@@ -22,7 +23,11 @@ class Scene {
   void scaleMat(double factor);
   [[nodiscard]] double sinkPerPressure() const { return sinkPerPressure_; }
   [[nodiscard]] int markCount() const;
+  /// If not, how far to trust a fit is for the guide to say.
+  [[nodiscard]] bool showsSkin() const { return guide == nullptr || (camera && !isCovered); }
 
+  const Guide* guide;  ///< May be null.
+  bool isCovered;
   Keypoints keypoints;
   std::vector<Pin> pins;
   PerTerm weights;

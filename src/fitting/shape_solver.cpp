@@ -9,12 +9,13 @@ namespace {
 
 class ShapeObjective : public Objective {
  public:
-  ShapeObjective(const BetaNet& betaNet, const Physique& physique, const Betas& current, const NormalEquations& poses)
-      : betaNet_(betaNet), physique_(physique), current_(current), poses_(poses) {}
+  ShapeObjective(const BetaNet& betaNet, const KnownSize& size, const Betas& current, const NormalEquations& poses)
+      : betaNet_(betaNet), known_(size), current_(current), poses_(poses) {}
 
   double costAt(const Eigen::VectorXd& betas) override {
     constexpr double kHeightSpreadM = 0.012;
     constexpr double kMassSpreadShare = 0.03;
+    constexpr double kGuessFactor = 2.5;
     const Eigen::VectorXd step = betas - current_;
     const Eigen::VectorXd curved = poses_.hessian * step;
     double cost = step.dot(poses_.gradient + curved / 2) + betas.squaredNorm() / 2;
@@ -29,15 +30,24 @@ class ShapeObjective : public Objective {
       equations_.gradient += slope * miss / spread;
       equations_.hessian += slope * slope.transpose();
     };
-    if (const auto height = physique_.heightM) add(0, size.heightM - *height, kHeightSpreadM);
-    if (const auto mass = physique_.massKg) add(1, size.massKg - *mass, kMassSpreadShare * *mass);
+    const auto& [measured, guessed] = known_;
+    if (measured.heightM) {
+      add(0, size.heightM - *measured.heightM, kHeightSpreadM);
+    } else if (guessed) {
+      add(0, size.heightM - guessed->heightM, kGuessFactor * kHeightSpreadM);
+    }
+    if (measured.massKg) {
+      add(1, size.massKg - *measured.massKg, kMassSpreadShare * *measured.massKg);
+    } else if (guessed) {
+      add(1, size.massKg - guessed->massKg, kGuessFactor * kMassSpreadShare * guessed->massKg);
+    }
     return cost;
   }
   void linearise(NormalEquations& out) override { out = equations_; }
 
  private:
   const BetaNet& betaNet_;
-  const Physique& physique_;
+  const KnownSize& known_;
   const Betas& current_;
   const NormalEquations& poses_;
   NormalEquations equations_;
@@ -55,8 +65,8 @@ ShapeEvidence::ShapeEvidence(const NormalEquations& joint, int betaCount) {
   onShape_.gradient = joint.gradient.tail(betaCount) + poseByShape_.transpose() * joint.gradient.head(poseCount);
 }
 
-Betas solveShape(const BetaNet& betaNet, const Physique& physique, const Betas& current, const NormalEquations& poses) {
-  ShapeObjective objective(betaNet, physique, current, poses);
+Betas solveShape(const BetaNet& betaNet, const KnownSize& size, const Betas& current, const NormalEquations& poses) {
+  ShapeObjective objective(betaNet, size, current, poses);
   Betas betas = current;
   minimise(objective, betas, {20, 1e-6});
   return betas.allFinite() ? betas : current;

@@ -21,9 +21,15 @@ class ShapeEvidence {
   Eigen::MatrixXd poseByShape_;
 };
 
-/// The shape that best agrees with the measured height and mass, with shapes in general, and with `poses`, which are
+/// What is known of a person's size.
+struct KnownSize {
+  Physique measured;
+  std::optional<BodySize> guessed{};  ///< By a network. It counts loosely, for what was not measured.
+};
+
+/// The shape that best agrees with the height and mass, with shapes in general, and with `poses`, which are
 /// equations in the change from `current`.
-[[nodiscard]] Betas solveShape(const BetaNet& betaNet, const Physique& physique, const Betas& current,
+[[nodiscard]] Betas solveShape(const BetaNet& betaNet, const KnownSize& size, const Betas& current,
                                const NormalEquations& poses);
 
 }  // namespace repose::fitting

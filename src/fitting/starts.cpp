@@ -75,7 +75,9 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
     if (limb == Limb::Trunk)
       below = std::max<double>(below, body.position(kFirstBallAnchor + ball).z() + person.ballRadii[ball]);
   }
-  const double pelvisZ = scene.bed.coefficients.z() + kSinkM - below;
+  const auto guessed = [&](int j) -> Eigen::Vector3d { return scene.guide->joints[j].front().position.cast<double>(); };
+  const double pelvisZ =
+      scene.guide != nullptr ? guessed(joint::Pelvis).z() : scene.bed.coefficients.z() + kSinkM - below;
 
   std::vector<Match> matches;
   for (int m = 0; m < kMarkCount; ++m) {
@@ -85,6 +87,10 @@ Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameter
   }
   for (const Pin& pin : scene.pins) {
     matches.push_back({body.skeleton().positions.col(pin.joint).head<2>(), pin.position.head<2>(), kLimbEndSpreadM});
+  }
+  for (int m = 0; scene.guide != nullptr && m < mark::HeadTop; ++m) {
+    matches.push_back(
+        {body.skeleton().positions.col(kMarkJoint[m]).head<2>(), guessed(kMarkJoint[m]).head<2>(), spreadOf(m)});
   }
   if (matches.size() < 3) {
     matches.push_back({body.skeleton().positions.col(joint::Spine1).head<2>(), middleOfPerson(scene), kTrunkSpreadM});
@@ -107,6 +113,7 @@ std::vector<Start> typicalStarts(const Scene& scene, const ShapedRig& person, st
     const Parameters pose = toParameters(typical, Eigen::Vector3d::Zero());
     for (const MarkSides sides :
          {MarkSides::AsGiven, MarkSides::LegsExchanged, MarkSides::ArmsExchanged, MarkSides::Exchanged}) {
+      if (sides != MarkSides::AsGiven && scene.markCount() == 0) continue;
       starts.push_back(placeOnPerson(scene, person, pose, sides));
       if (sides != MarkSides::AsGiven) starts.back().cost += kExchangedCost;
       if (component.posture == Posture::Prone) starts.back().cost += kProneCost;

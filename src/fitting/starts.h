@@ -14,7 +14,8 @@ struct Start {
   double cost = 0;
 };
 
-/// Lays `pose` on the bed and turns and shifts it onto the marks, or onto the depth points where there are too few.
+/// Lays `pose` on the bed and turns and shifts it onto the marks and the guide, or onto the depth points where there
+/// are too few.
 [[nodiscard]] Start placeOnPerson(const Scene& scene, const ShapedRig& person, const Parameters& pose, MarkSides sides);
 
 /// The prior's typical poses, placed on the person, the likeliest first.

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "fitting/clutter.h"
+#include "fitting/cover.h"
 
 namespace repose::fitting {
 namespace {
@@ -82,7 +83,7 @@ void SurfaceView::place(const Eigen::Matrix3d& pixelFromPlane) {
 }
 
 SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
-                                  BedPlane& bed) {
+                                  BedPlane& bed, const Guide* cover) {
   constexpr float kLeastHeightM = 0.012F;
   constexpr float kBedSpacingM = 0.04F;
   constexpr float kGreatestHeightM = 1.0F;
@@ -99,6 +100,13 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   bed = findBedPlane(Eigen::Matrix4Xf::Map(reinterpret_cast<const float*>(all.data()), 4, std::ssize(all)).topRows<3>(),
                      kBedSpacingM, static_cast<float>(sample.nominalBedZ));
 
+  if (cover != nullptr) {
+    // The level that a covered bed shows is the cover's.
+    bed.coefficients = {0, 0, static_cast<float>(sample.nominalBedZ)};
+    view.cover_ = cover;
+    view.isClutter_.setConstant(view.depth_.rows(), view.depth_.cols(), false);
+    return view;
+  }
   const Image<float> heightM = view.heightsAbove(bed);
   view.isSkin_ = view.isSkin_ && heightM > kLeastHeightM && heightM < kGreatestHeightM;
   MarkPixels markPixels;
@@ -169,7 +177,14 @@ bool SurfaceView::seesClutterOver(const Eigen::Vector4f& position) const {
 
 float SurfaceView::trustIn(const Eigen::Vector4f& skinPoint) const {
   constexpr float kAwayFromMarks = 0.3F;
+  // The errors of a guessed gap are alike over a whole limb.
+  constexpr float kUnderCover = 0.5F;
+  if (cover_ != nullptr) return kUnderCover * underneath(*cover_, skinPoint).bodyChance;
   return outline_ && outline_->showsTrunk() && !outline_->mayBeOnPerson(project(skinPoint)) ? kAwayFromMarks : 1;
+}
+
+float SurfaceView::doubtM(const Eigen::Vector4f& skinPoint) const {
+  return cover_ != nullptr ? underneath(*cover_, skinPoint).spreadM : 0;
 }
 
 int SurfaceView::strideFor(float spacingM) const {
@@ -188,7 +203,14 @@ std::vector<Eigen::Vector4f> SurfaceView::skinPoints(int stride) const {
   for (int row = stride / 2, first = 0; row < depth_.rows();
        row += stride, first = (first + (2 * stride + 2) / 5) % stride) {
     for (int column = first; column < depth_.cols(); column += stride) {
-      if (isSkin_(row, column)) points.push_back(unproject({column, row}, away_ * depth_(row, column)));
+      if (!isSkin_(row, column)) continue;
+      Eigen::Vector4f point = unproject({column, row}, away_ * depth_(row, column));
+      if (cover_ != nullptr) {
+        const Underneath below = underneath(*cover_, point);
+        if (below.bodyChance < 0.6F) continue;
+        point.z() += below.gapM;
+      }
+      points.push_back(point);
     }
   }
   return points;

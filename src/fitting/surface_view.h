@@ -7,6 +7,7 @@
 #include "datasets/sample.h"
 #include "fitting/bed_plane.h"
 #include "fitting/corrections.h"
+#include "fitting/guide.h"
 #include "fitting/marked_outline.h"
 
 namespace repose::fitting {
@@ -15,9 +16,9 @@ namespace repose::fitting {
 /// whose pressure tells how far the mattress is pushed down, sees one from below, and the same terms serve both.
 class SurfaceView {
  public:
-  /// Looks for the person around `marks`, or else around the mat.
+  /// Looks for the person around `marks`, or else around the mat. `cover` says where they lie under one, and how deep.
   static SurfaceView ofCamera(const Sample& sample, const Keypoints& marks, std::span<const ErasedDisc> erased,
-                              BedPlane& bed);
+                              BedPlane& bed, const Guide* cover = nullptr);
   /// What presses the mat where `camera` sees a pillow or a wedge is not taken for skin.
   static SurfaceView ofMat(const MatFrame& frame, const Image<float>& sinkM, const BedPlane& bed,
                            const Eigen::Vector3f& shiftM, const std::optional<SurfaceView>& camera);
@@ -29,6 +30,8 @@ class SurfaceView {
   [[nodiscard]] std::vector<Eigen::Vector4f> skinPoints(int stride) const;
   /// Up to 1. A point that is away from the marks is more often bedding than a limb whose mark has slipped.
   [[nodiscard]] float trustIn(const Eigen::Vector4f& skinPoint) const;
+  /// The error that a cover adds to a point, beyond the sensor's.
+  [[nodiscard]] float doubtM(const Eigen::Vector4f& skinPoint) const;
 
   /// Whether skin at `position` that faces along `normal` is turned to the viewer.
   [[nodiscard]] bool faces(const Eigen::Vector4f& position, const Eigen::Vector4f& normal) const {
@@ -75,6 +78,7 @@ class SurfaceView {
   // For a camera.
   Image<bool> isClutter_;
   std::optional<MarkedOutline> outline_;
+  const Guide* cover_ = nullptr;
 };
 
 }  // namespace repose::fitting

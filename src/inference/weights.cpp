@@ -2,10 +2,22 @@
 
 #include <dlfcn.h>
 
+#include "core/resources.h"
 #include "formats/files.h"
 #include "formats/torch_checkpoint.h"
 
 namespace repose {
+namespace {
+
+networks::Blocks decodeWeights(std::string_view bytes) {
+  networks::Blocks weights;
+  for (const auto& [name, array] : decodeTorchCheckpoint(bytes)) {
+    weights[name] = {{array.shape().begin(), array.shape().end()}, array.values<float>()};
+  }
+  return weights;
+}
+
+}  // namespace
 
 const networks::Backend& networkBackend() {
   static const networks::Backend* const backend = [] {
@@ -17,12 +29,10 @@ const networks::Backend& networkBackend() {
   return *backend;
 }
 
-networks::Blocks decodeWeights(std::string_view bytes) {
-  networks::Blocks weights;
-  for (const auto& [name, array] : decodeTorchCheckpoint(bytes)) {
-    weights[name] = {{array.shape().begin(), array.shape().end()}, array.values<float>()};
-  }
-  return weights;
+networks::Blocks shippedWeights() { return decodeWeights(resource("networks/bednet.pt")); }
+
+std::filesystem::path weightsFileAt(const std::filesystem::path& path) {
+  return std::filesystem::is_directory(path) ? path / networks::kWeightsFile : path;
 }
 
 networks::Blocks readWeights(const std::filesystem::path& file) {

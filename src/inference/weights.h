@@ -10,9 +10,11 @@ namespace repose {
 /// Loads LibTorch on the first call, which no other command should have to wait for. Throws Error if it is missing.
 [[nodiscard]] const networks::Backend& networkBackend();
 
-/// The tensors of a PyTorch checkpoint. Throws Error if it is none, or is damaged.
-[[nodiscard]] networks::Blocks decodeWeights(std::string_view bytes);
-/// As decodeWeights, and an error names the file.
+/// Those of Repose's own network, which are compiled into the program.
+[[nodiscard]] networks::Blocks shippedWeights();
+/// `path` itself, or the weights of the training whose folder it is.
+[[nodiscard]] std::filesystem::path weightsFileAt(const std::filesystem::path& path);
+/// The tensors of a PyTorch checkpoint. Throws FileError if it is none, or is damaged.
 [[nodiscard]] networks::Blocks readWeights(const std::filesystem::path& file);
 
 }  // namespace repose

@@ -36,8 +36,7 @@ std::unique_ptr<Preparer> preparerFor(const TrainOptions& options) {
 
 Blocks startingWeights(const TrainOptions& options) {
   if (!options.from) return {};
-  Blocks weights =
-      readWeights(fs::is_directory(*options.from) ? *options.from / networks::kWeightsFile : *options.from);
+  Blocks weights = *options.from == "shipped" ? shippedWeights() : readWeights(weightsFileAt(*options.from));
   namingFile(*options.from, [&] { std::ignore = networkBackend().load(options.network, weights); });
   return weights;
 }

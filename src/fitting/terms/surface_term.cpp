@@ -31,9 +31,9 @@ inline Gap gapToSkin(const BodyState& body, int anchor, const Eigen::Vector4f& t
 SurfaceTerm::SurfaceTerm(const SurfaceView& view, float spacingM, CauchyLoss loss) : view_(view), loss_(loss) {
   const int stride = view.strideFor(spacingM);
   const float areaM2 = stride * stride * view.pitchM() * view.pitchM();
-  const float ceilingCost = loss_.cost(kRangeM * kRangeM);
   for (const Eigen::Vector4f& position : view.skinPoints(stride)) {
-    points_.push_back({position, areaM2 * view.trustIn(position), kRangeM, ceilingCost});
+    const CauchyLoss own{loss_.strength, std::hypot(loss_.scale, 2 * view.doubtM(position))};
+    points_.push_back({position, areaM2 * view.trustIn(position), own.scale, kRangeM, own.cost(kRangeM * kRangeM)});
   }
 }
 
@@ -45,20 +45,21 @@ void SurfaceTerm::leaveTo(const BodyState& rest, const Eigen::Vector4f& centre, 
     const int anchor = nearest_.find(point.position, kRangeM);
     const float distance =
         anchor < 0 ? kRangeM : std::abs(gapToSkin(rest, anchor, rest.position(anchor) - point.position).distanceM);
-    if (distance < 0.7F * loss_.scale) continue;
-    points_[kept++] = {point.position, point.areaM2, distance, loss_.cost(distance * distance)};
+    if (distance < 0.7F * point.scaleM) continue;
+    points_[kept++] = {point.position, point.areaM2, point.scaleM, distance,
+                       CauchyLoss{loss_.strength, point.scaleM}.cost(distance * distance)};
   }
   points_.resize(kept);
 }
 
 void SurfaceTerm::evaluate(const BodyState& body, Residuals& out) {
   nearest_.rebuild(body, view_);
-  for (const auto& [position, areaM2, ceilingM, ceilingCostPerM2] : points_) {
+  for (const auto& [position, areaM2, scaleM, ceilingM, ceilingCostPerM2] : points_) {
     if (const int anchor = nearest_.find(position, ceilingM + body.skinReach()); anchor >= 0) {
       const Eigen::Vector4f toAnchor = body.position(anchor) - position;
       const auto [direction, distance] = gapToSkin(body, anchor, toAnchor);
       if (std::abs(distance) < ceilingM) {
-        PointResidual residual = CauchyLoss{loss_.strength * areaM2, loss_.scale}.residual(anchor, direction, distance);
+        PointResidual residual = CauchyLoss{loss_.strength * areaM2, scaleM}.residual(anchor, direction, distance);
         residual.lever = -toAnchor;
         residual.areaM2 = areaM2;
         out.add(residual);

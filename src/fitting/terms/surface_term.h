@@ -6,6 +6,8 @@
 
 namespace repose::fitting {
 
+/// Under a cover, the points are where the cover would touch the skin.
+///
 /// The distance from each of a view's points to the skin that faces the view. Around each anchor the skin counts as a
 /// small curved disc, so a few hundred anchors measure nearly as well as the whole mesh.
 class SurfaceTerm : public EnergyTerm {
@@ -22,6 +24,7 @@ class SurfaceTerm : public EnergyTerm {
   struct Point {
     Eigen::Vector4f position;
     float areaM2;    ///< That it stands for, less as it is less trusted.
+    float scaleM;    ///< Of its loss.
     float ceilingM;  ///< A point that is farther than this from the skin costs the same wherever the skin is.
     float ceilingCostPerM2;
   };
