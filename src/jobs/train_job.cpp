@@ -7,6 +7,7 @@
 #include "datasets/body_pressure.h"
 #include "formats/files.h"
 #include "inference/bed_net/bed_net.h"
+#include "inference/published/published.h"
 #include "inference/weights.h"
 #include "jobs/simulate/set_folder.h"
 #include "jobs/train/loss_chart.h"
@@ -31,7 +32,8 @@ std::vector<ExampleReader> readersOf(const fs::path& data, const std::optional<f
 
 std::unique_ptr<Preparer> preparerFor(const TrainOptions& options) {
   if (options.network == networks::kBedNet) return bedNetPreparer();
-  throw Error("no such network");
+  if (auto preparer = publishedPreparer(options.network, options.after)) return preparer;
+  throw Error("There is no network named '{}'.", options.network);
 }
 
 Blocks startingWeights(const TrainOptions& options) {

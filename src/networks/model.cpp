@@ -2,11 +2,13 @@
 
 #include "core/error.h"
 #include "networks/bed_net/bed_net.h"
+#include "networks/published/published.h"
 
 namespace repose::networks {
 
 std::shared_ptr<Model> makeModel(std::string_view name) {
   if (name == kBedNet) return makeBedNet();
+  if (auto stage = published::makeStage(name)) return stage;
   throw Error("There is no network named '{}'.", name);
 }
 
