@@ -194,6 +194,7 @@ class BodyPressureSd final : public BodyPressureData {
     Sample sample;
     sample.id = id;
     sample.nominalBedZ = kCameraHeightM;
+    sample.bedCentre = matProjection().unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0}, 0).head<2>();
     if (!std::ranges::binary_search(samples_, id)) return sample;
     const Pair& pair = *pairWith(id.pose);
     const auto read = [&](const Half& half, const std::function<void()>& reader) {

@@ -114,6 +114,7 @@ class CleanedSlp final : public BodyPressureData {
     const slp::Subject& shared = subject(pose.subject);
     const Eigen::Matrix3d matFromRay = shared.camera(slp::Camera::Depth) ? shared.matFromRay : storedFrame(index);
     sample.depth = DepthFrame{std::move(z), depthProjection(matFromRay)};
+    sample.bedCentre = slp::matCentre(matFromRay, sample.nominalBedZ);
   }
 
   [[nodiscard]] Eigen::Matrix3d storedFrame(const Shape& index) const {

@@ -27,10 +27,14 @@ Image<float> finiteImageOf(const Array& array) {
   return image;
 }
 
+Image<float> depthValuesOf(const Array& array) {
+  if (array.dtype().bytes == 1) throw Error("it holds 8-bit values, which are a preview and not millimetres");
+  return imageOf(array);
+}
+
 Image<float> depthInMetres(const Array& millimetres, const std::filesystem::path& file,
                            std::vector<std::string>& problems) {
-  if (millimetres.dtype().bytes == 1) throw Error("it holds 8-bit values, which are a preview and not millimetres");
-  Image<float> z = imageOf(millimetres);
+  Image<float> z = depthValuesOf(millimetres);
   const Eigen::Index lost = z.size() - z.isFinite().count();
   if (lost == z.size()) throw Error("every value is NaN or infinite");
   z = (z.isFinite() && z > 0).select(z / 1000, 0);

@@ -15,6 +15,8 @@ void notingProblems(const std::filesystem::path& file, std::vector<std::string>&
 
 /// Throws Error unless it is an image of finite values.
 [[nodiscard]] Image<float> finiteImageOf(const Array& array);
+/// Throws Error unless it is an image with more than 8 bits.
+[[nodiscard]] Image<float> depthValuesOf(const Array& array);
 /// Throws Error unless it is an image in millimetres. NaN pixels count as no reading, and `problems` is told of them.
 [[nodiscard]] Image<float> depthInMetres(const Array& millimetres, const std::filesystem::path& file,
                                          std::vector<std::string>& problems);

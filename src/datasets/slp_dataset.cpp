@@ -93,6 +93,11 @@ class SlpDataset final : public Dataset {
     };
     if (modalities.depth) read(Stream::Depth, readDepth);
     if (modalities.mat) read(Stream::Mat, readMat);
+    if (!sample.bedCentre && sample.mat) {
+      // A simulated set need not state the bed's middle, and its mat lies there unless it was told otherwise.
+      const Eigen::Vector2d lastCell(sample.mat->values.cols() - 1, sample.mat->values.rows() - 1);
+      sample.bedCentre = sample.mat->projection.unproject(lastCell / 2, 0).head<2>();
+    }
     if (modalities.colour) read(Stream::Colour, readColour);
     if (modalities.infrared) read(Stream::Infrared, readInfrared);
     if (modalities.infrared && !sample.infrared) read(Stream::RawInfrared, readRawInfrared);

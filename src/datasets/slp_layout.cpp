@@ -76,6 +76,10 @@ Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ) {
   return Projection::orthographic(matFromRay * Eigen::Vector3d(1 / bedZ, 1 / bedZ, 1).asDiagonal());
 }
 
+Eigen::Vector2d matCentre(const Eigen::Matrix3d& matFromRay, double bedZ) {
+  return matProjection(matFromRay, bedZ).unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0}, 0).head<2>();
+}
+
 Image<float> zPerAxisDepth(const Projection& camera, Eigen::Index rows, Eigen::Index columns) {
   const Eigen::RowVector3f z = (camera.matrix().inverse().row(2) * camera.matrix().row(2).norm()).cast<float>();
   const auto alongRow = Eigen::Array<float, 1, Eigen::Dynamic>::LinSpaced(columns, 0, columns - 1).eval();

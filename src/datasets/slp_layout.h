@@ -57,6 +57,8 @@ inline constexpr double kPixelsPerCell = 345.0 / kMatRows;
 [[nodiscard]] Eigen::Vector2d rectifiedCentre(const Eigen::Matrix3d& matFromRay);
 [[nodiscard]] Projection cameraProjection(const Eigen::Matrix3d& matFromRay, const Eigen::Matrix3d& matFromPixel);
 [[nodiscard]] Projection matProjection(const Eigen::Matrix3d& matFromRay, double bedZ);
+/// The middle of SLP's own mat, and so of its bed, in x and y.
+[[nodiscard]] Eigen::Vector2d matCentre(const Eigen::Matrix3d& matFromRay, double bedZ);
 /// For each pixel, the world's z of the point that is 1 along the camera's own axis. All ones for a level camera.
 [[nodiscard]] Image<float> zPerAxisDepth(const Projection& camera, Eigen::Index rows, Eigen::Index columns);
 

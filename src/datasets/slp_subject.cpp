@@ -46,7 +46,8 @@ Eigen::Matrix3d homographyOf(const Array& array) {
 }
 
 void readCalibration(const fs::path& file, Subject& subject) {
-  const NamedArrays arrays = readNpz(file, {"mat_projection", "bed_distance_m", "mat_saturation", "physique"});
+  const NamedArrays arrays =
+      readNpz(file, {"mat_projection", "bed_distance_m", "bed_centre_m", "mat_saturation", "physique"});
   const auto positive = [&](std::string_view name) {
     const auto values = requiredArray(arrays, name).values<double>();
     if (values.size() != 1 || !std::isfinite(values[0]) || values[0] <= 0) throw Error("'{}' is not above 0", name);
@@ -59,6 +60,11 @@ void readCalibration(const fs::path& file, Subject& subject) {
   subject.matSaturation = static_cast<float>(positive("mat_saturation"));
   subject.bedZ = positive("bed_distance_m");
   subject.matFromRay = matFromRay(mat, subject.bedZ);
+  if (const auto found = arrays.find("bed_centre_m"); found != arrays.end()) {
+    const auto centre = found->second.values<double>();
+    if (centre.size() != 2 || !std::isfinite(centre[0] + centre[1])) throw Error("'bed_centre_m' is not an x and a y");
+    subject.statedBedCentre.emplace(centre[0], centre[1]);
+  }
 }
 
 std::vector<Keypoints> readMarks(const fs::path& file, const Projection& camera) {
@@ -85,9 +91,8 @@ std::vector<Keypoints> readMarks(const fs::path& file, const Projection& camera)
 }  // namespace
 
 std::optional<Eigen::Vector2d> Subject::bedCentre() const {
-  // A simulated mat may have any size, so its middle is not known before a frame is read.
-  if (simulated) return std::nullopt;
-  return matProjection(matFromRay, bedZ).unproject({(kMatColumns - 1) / 2.0, (kMatRows - 1) / 2.0}, 0).head<2>();
+  // A simulated mat may have any size and place.
+  return simulated ? statedBedCentre : matCentre(matFromRay, bedZ);
 }
 
 Subject readSubject(const SubjectId& id, const fs::path& folder) {

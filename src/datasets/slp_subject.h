@@ -22,6 +22,7 @@ struct Subject {
   /// It has a kCalibrationFile. Its depth is then along the camera's own axis, which may be tilted.
   bool simulated = false;
   std::optional<float> matSaturation;
+  std::optional<Eigen::Vector2d> statedBedCentre;
   /// For each file that exists but could not be read, its name and the cause.
   std::vector<std::string> problems;
 

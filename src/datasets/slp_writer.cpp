@@ -70,6 +70,7 @@ void SlpSubjectWriter::add(const Sample& sample) {
   matGains_(static_cast<int>(sample.id.cover), pose - 1) = sample.mat->kpaPerValue.value_or(0);
   matFromRay_ = slp::matFromRay(sample.mat->projection, sample.nominalBedZ);
   bedZ_ = sample.nominalBedZ;
+  bedCentre_ = sample.bedCentre;
   matSaturation_ = saturationOf(*sample.mat);
 }
 
@@ -91,6 +92,7 @@ void SlpSubjectWriter::markSimulated(const Physique& physique) const {
                         {"mat_saturation", Array::ofScalar(matSaturation_)},
                         {"bed_distance_m", Array::ofScalar(bedZ_)},
                         {"physique", Array::of({3}, physiqueColumns(physique).data())}};
+  if (bedCentre_) arrays["bed_centre_m"] = Array::of({2}, bedCentre_->data());
   for (const auto& [camera, projection] : cameras_) {
     constexpr std::array kNames = {"depth_projection", "colour_projection", "infrared_projection"};
     arrays[kNames[static_cast<int>(camera)]] = Array::ofMatrix(projection.matrix());

@@ -32,6 +32,7 @@ class SlpSubjectWriter {
   Image<double> matGains_;
   Eigen::Matrix3d matFromRay_ = slp::typicalMatFromRay();
   double bedZ_ = 0;
+  std::optional<Eigen::Vector2d> bedCentre_;
   float matSaturation_ = 0;
 };
 

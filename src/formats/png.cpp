@@ -4,6 +4,7 @@
 #include <png.h>
 
 #include <bit>
+#include <csetjmp>
 #include <memory>
 #include <span>
 
@@ -22,6 +23,37 @@ struct Png : png_image {
     if (succeeded == 0) throw FileError(file, "cannot be read as a PNG image ({})", std::string(message));
   }
 };
+
+void requireModestSize(const Png& png, const std::filesystem::path& file) {
+  if (std::size_t{png.width} * png.height > 64'000'000) {
+    throw FileError(file, "an image of {}×{} is too large", png.width, png.height);
+  }
+}
+
+/// libpng's simple interface would apply the file's gamma. This one reports damage by a long jump, so nothing here may
+/// need a destructor.
+bool decodeAsStored(std::string_view& bytes, std::span<png_bytep> rows) {
+  const auto ignore = [](png_structp, png_const_charp) {};
+  const auto stop = [](png_structp png, png_const_charp) { png_longjmp(png, 1); };
+  png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, stop, ignore);
+  png_infop info = png_create_info_struct(png);
+  if (info == nullptr) throw std::bad_alloc();
+  if (setjmp(png_jmpbuf(png)) != 0) {
+    png_destroy_read_struct(&png, &info, nullptr);
+    return false;
+  }
+  png_set_read_fn(png, &bytes, [](png_structp reader, png_bytep out, std::size_t length) {
+    auto& rest = *static_cast<std::string_view*>(png_get_io_ptr(reader));
+    if (length > rest.size()) png_error(reader, "");
+    rest.remove_prefix(rest.copy(reinterpret_cast<char*>(out), length));
+  });
+  png_read_info(png, info);
+  png_set_swap(png);
+  png_set_interlace_handling(png);
+  png_read_image(png, rows.data());
+  png_destroy_read_struct(&png, &info, nullptr);
+  return true;
+}
 
 std::string bigEndian(std::size_t value) {
   const std::uint32_t swapped = std::byteswap(static_cast<std::uint32_t>(value));
@@ -66,7 +98,7 @@ RgbImage readPng(const std::filesystem::path& file) {
   Png png;
   png.check(png_image_begin_read_from_file(&png, file.c_str()), file);
   const std::size_t pixelCount = std::size_t{png.width} * png.height;
-  if (pixelCount > 64'000'000) throw FileError(file, "an image of {}×{} is too large", png.width, png.height);
+  requireModestSize(png, file);
   png.format = PNG_FORMAT_RGB;
   png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
   RgbImage image{static_cast<int>(png.width), static_cast<int>(png.height), std::vector<std::uint8_t>(3 * pixelCount)};
@@ -78,6 +110,26 @@ Eigen::Vector2i readPngSize(const std::filesystem::path& file) {
   Png png;
   png.check(png_image_begin_read_from_file(&png, file.c_str()), file);
   return {static_cast<int>(png.width), static_cast<int>(png.height)};
+}
+
+bool isGrey16Png(const std::filesystem::path& file) {
+  Png png;
+  png.check(png_image_begin_read_from_file(&png, file.c_str()), file);
+  return png.format == PNG_FORMAT_LINEAR_Y;
+}
+
+Image<std::uint16_t> readGrey16Png(const std::filesystem::path& file) {
+  const std::string whole = readFile(file);
+  if (whole.empty()) throw FileError(file, "it is empty");
+  Png png;
+  png.check(png_image_begin_read_from_memory(&png, whole.data(), whole.size()), file);
+  if (png.format != PNG_FORMAT_LINEAR_Y) throw FileError(file, "it is not a 16-bit grey image");
+  requireModestSize(png, file);
+  Image<std::uint16_t> image(png.height, png.width);
+  std::vector<png_bytep> rows;
+  for (auto row : image.rowwise()) rows.push_back(reinterpret_cast<png_bytep>(row.data()));
+  if (std::string_view bytes = whole; !decodeAsStored(bytes, rows)) throw FileError(file, "it is damaged or cut short");
+  return image;
 }
 
 void writePng(const std::filesystem::path& file, const RgbImage& image) {
