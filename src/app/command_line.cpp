@@ -109,14 +109,16 @@ void declare(CLI::App& command, InfoCommand& info) {
   command.add_flag("--json", info.json, "Print JSON, for scripts");
 }
 
-void declare(CLI::App& command, FitCommand& fit) {
-  FitOptions& options = fit.options;
-  addPath(command, "DATASET", "", fit.dataset, "SLP, a simulated set or BodyPressure's data, or a part of one")
+/// What fit and infer share.
+template <typename Batch>
+void addBatchOptions(CLI::App& command, Batch& batch, const std::string& coverHelp) {
+  auto& options = batch.options;
+  addPath(command, "DATASET", "", batch.dataset, "SLP, a simulated set or BodyPressure's data, or a part of one")
       ->required();
-  addPath(command, "--study", "FILE", fit.study, "The .repose file for the results; made if new")->required();
+  addPath(command, "--study", "FILE", batch.study, "The .repose file for the results; made if new")->required();
   addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
   addSubjects(command, options.subjects);
-  addCover(command, options.cover, "The recordings to fit, uncover unless given");
+  addCover(command, options.cover, coverHelp);
   addText(command, "--shard", "K/N", "Only the K-th of N shares of the subjects; merge joins the studies",
           [&](const std::string& text) { options.shard = parseShard(text); });
   addText(command, "--height", "CM", "The height of each chosen subject, in place of the dataset's",
@@ -127,6 +129,22 @@ void declare(CLI::App& command, FitCommand& fit) {
     options.physique.sex = sexFromName(text);
     if (!options.physique.sex) throw Error("'{}' is not one of female, male, neutral", text);
   });
+}
+
+void declare(CLI::App& command, FitCommand& fit) {
+  addBatchOptions(command, fit, "The recordings to fit, uncover unless given");
+}
+
+void declare(CLI::App& command, InferCommand& infer) {
+  InferOptions& options = infer.options;
+  addBatchOptions(command, infer, "The recordings to infer from, all unless given");
+  Names inputs;
+  for (const Inputs each : {Inputs::Depth, Inputs::Mat, Inputs::DepthAndMat}) inputs.emplace_back(keyOf(each));
+  addChoice<Inputs>(command, "--inputs", "I", inputs, options.inputs,
+                    "What to read, all that each sample has and the network takes unless given");
+  addPath(command, "--weights", "PATH", options.weights, "A trained network, BPWnet or BPBnet; else Repose's own");
+  command.add_flag_callback(
+      "--no-refine", [&] { options.refine = false; }, "Keep the network's answer, without the fitter");
 }
 
 void declare(CLI::App& command, ImportCommand& import) {
@@ -151,9 +169,10 @@ void declare(CLI::App& command, ExportCommand& exporting) {
       ->required();
   addPath(command, "--out", "PATH", options.out, "A new folder, or a file for coco and measures")->required();
   addChoice<bool>(command, "--status", "S", {"all", "accepted"}, options.acceptedOnly,
-                  "Which fits, accepted unless given");
-  addChoice<bool>(command, "--source", "S", {"fit", "inference"}, exporting.inferences, "Which results");
-  addCover(command, options.cover, "Only the samples under this cover");
+                  "Which results, accepted unless given");
+  addChoice<Source>(command, "--source", "S", {"fit", "inference"}, options.source,
+                    "Which results, if the study has both");
+  addCover(command, options.cover, "Only the samples under this cover; needed for inferences under several");
   command.add_flag("--simulate-pressure", options.simulatePressure, "For slp-3dfits: add the pressure under each body");
   command.add_flag("--overwrite", options.overwrite, "Replace an earlier export; other files are never touched");
   addMovedFolders(command, options.models, exporting.dataset);
@@ -268,6 +287,8 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
   addCommand<InfoCommand>(app, job, threads, "info", "Say what a file or folder is and what it lacks", "SLP");
   addCommand<FitCommand>(app, job, threads, "fit", "Fit a body to each pose; run it again to resume",
                          "SLP --study slp.repose --models smpl --subjects 1 2");
+  addCommand<InferCommand>(app, job, threads, "infer", "Infer body and pressure under any cover, with no keypoints",
+                           "SLP --study slp.repose --cover cover2 --inputs depth");
   addCommand<ImportCommand>(app, job, threads, "import", "Add existing SLP-3Dfits to a study",
                             "SLP-3Dfits/fits --study slp.repose --dataset SLP --models smpl");
   addCommand<MergeCommand>(app, job, threads, "merge", "Join the studies of shards or reviewers",

@@ -8,6 +8,7 @@
 #include "jobs/export_job.h"
 #include "jobs/fit_job.h"
 #include "jobs/import_job.h"
+#include "jobs/infer_job.h"
 #include "jobs/merge_job.h"
 #include "jobs/render_job.h"
 #include "jobs/simulate_job.h"
@@ -43,6 +44,13 @@ struct FitCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
+struct InferCommand {
+  std::filesystem::path dataset;
+  std::filesystem::path study;
+  InferOptions options;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
 struct ImportCommand {
   std::filesystem::path study;
   std::optional<std::filesystem::path> dataset;  ///< Needed if the study is new.
@@ -58,7 +66,6 @@ struct MergeCommand {
 struct ExportCommand {
   std::filesystem::path study;
   std::optional<std::filesystem::path> dataset;  ///< If not where the study last found it.
-  bool inferences = false;
   ExportOptions options;
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
@@ -81,7 +88,7 @@ struct TrainCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
-using JobCommand = std::variant<TrainCommand, DemoCommand, InfoCommand, FitCommand, ImportCommand, MergeCommand,
-                                ExportCommand, RenderCommand, SimulateCommand>;
+using JobCommand = std::variant<TrainCommand, DemoCommand, InfoCommand, FitCommand, InferCommand, ImportCommand,
+                                MergeCommand, ExportCommand, RenderCommand, SimulateCommand>;
 
 }  // namespace repose

@@ -9,13 +9,15 @@ ExitStatus ExportCommand::run(const Invocation& invocation) const {
   ExportOptions chosen = options;
   chosen.threads = invocation.threads;
   const auto opened = Study::open(study, Access::Read);
-  if (inferences) throw FileError(study, "holds no inferences; its fits are --source fit");
   if (dataset) opened->relinkDataset(*dataset);
   ExportSummary summary;
   try {
     summary = runExport(*opened, chosen, ProgressBar("Exporting", invocation.stop).progress());
   } catch (const ExportExists& error) {
     throw Error("{}; give --overwrite to replace it", error.what());
+  } catch (const ExportAmbiguous& error) {
+    std::println(stderr, "repose: {}", error.what());
+    return ExitStatus::WrongCall;
   }
   if (summary.cancelled) {
     std::println("Stopped. Nothing was written.");

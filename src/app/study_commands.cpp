@@ -1,4 +1,5 @@
 #include <print>
+#include <ranges>
 
 #include "app/commands.h"
 #include "app/terminal.h"
@@ -19,12 +20,20 @@ auto inStudy(const std::filesystem::path& file, const std::filesystem::path& dat
   try {
     return job(*study);
   } catch (const Error&) {
-    if (isNew && study->summaries().empty()) {
+    if (isNew && study->tracks().empty()) {
       study.reset();
       std::filesystem::remove(file);
     }
     throw;
   }
+}
+
+/// The heading, then the first few of `samples`. Nothing if there are none.
+void printSamples(const std::string& heading, const std::vector<SampleId>& samples) {
+  constexpr std::size_t kMostShown = 10;
+  if (!samples.empty()) std::println("{}:", heading);
+  for (const SampleId& sample : samples | std::views::take(kMostShown)) std::println("  {}", describe(sample));
+  if (samples.size() > kMostShown) std::println("  and {} more", samples.size() - kMostShown);
 }
 
 }  // namespace
@@ -48,6 +57,37 @@ ExitStatus FitCommand::run(const Invocation& invocation) const {
   if (summary.skipped > 0) std::println("Kept {} from before.", counted(summary.skipped, "fit"));
   if (!failures.empty()) std::println("Could not fit {}.", counted(failures.size(), "pose"));
   if (summary.meanMarkErrorMm) std::println("Mean distance from the marks: {:.1f} mm.", *summary.meanMarkErrorMm);
+  return endOfResumableJob(summary.cancelled, !failures.empty());
+}
+
+ExitStatus InferCommand::run(const Invocation& invocation) const {
+  const auto start = std::chrono::steady_clock::now();
+  InferOptions chosen = options;
+  chosen.threads = invocation.threads;
+  const InferSummary summary = inStudy(study, dataset, [&](Study& opened) {
+    return runInfer(opened, chosen, ProgressBar("Inferring", invocation.stop).progress());
+  });
+
+  printProblems(summary.warnings);
+  std::vector<std::string> failures;
+  failures.reserve(summary.failed.size());
+  for (const auto& [sample, failure] : summary.failed) failures.push_back(describe(sample) + ": " + describe(failure));
+  printProblems(failures);
+  std::println("Inferred {} in {}, into {}.", counted(summary.inferred, "sample"),
+               durationText(std::chrono::steady_clock::now() - start), study.string());
+  if (summary.replaced > 0) {
+    std::println("Replaced {} made with other options, now in the history.", counted(summary.replaced, "inference"));
+  }
+  if (summary.upToDate > 0) std::println("Kept {} from before.", counted(summary.upToDate, "inference"));
+  printSamples(std::format("Kept {} made with other options, since reviewed or edited",
+                           counted(summary.kept.size(), "inference")),
+               summary.kept);
+  if (summary.madeOtherwise > 0) {
+    std::println("The study still holds {} made with other options, of samples that failed or were not chosen.",
+                 counted(summary.madeOtherwise, "inference"));
+  }
+  printSamples(std::format("The bed is empty in {}", counted(summary.emptyBeds.size(), "sample")), summary.emptyBeds);
+  if (!failures.empty()) std::println("Could not infer {}.", counted(failures.size(), "sample"));
   return endOfResumableJob(summary.cancelled, !failures.empty());
 }
 
@@ -75,13 +115,14 @@ ExitStatus MergeCommand::run(const Invocation& invocation) const {
     std::println("Stopped. Nothing was written.");
     return ExitStatus::Failed;
   }
-  std::println("Merged {} into {}.", counted(summary.poses, "pose"), options.out.string());
+  std::println("Merged {}{} into {}.", counted(summary.poses, "pose"),
+               summary.inferences > 0 ? " and " + counted(summary.inferences, "inference") : "", options.out.string());
   if (!summary.conflicts.empty()) {
     std::println("{}, flagged for review with every side in the history:",
                  counted(summary.conflicts.size(), "conflict"));
   }
   for (const MergeConflict& conflict : summary.conflicts) {
-    std::println("  {}: {}", describe(conflict.pose), conflict.description);
+    std::println("  {}: {}", describe(conflict.pose, conflict.track), conflict.description);
   }
   for (const SubjectId& subject : summary.subjectConflicts) {
     std::println("The studies disagree on the shape or physique of {}; the first study's stands.", describe(subject));

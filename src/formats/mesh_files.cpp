@@ -21,13 +21,15 @@ std::string jsonTriple(const Eigen::Vector3f& v) {
 }  // namespace
 
 std::string encodePly(const Mesh& mesh) {
+  const bool hasPressure = mesh.pressureKpa.size() > 0;
   std::string bytes = std::format(
       "ply\nformat binary_little_endian 1.0\nelement vertex {}\nproperty float x\nproperty float y\nproperty float z\n"
-      "property float nx\nproperty float ny\nproperty float nz\n"
+      "property float nx\nproperty float ny\nproperty float nz\n{}"
       "element face {}\nproperty list uchar int vertex_indices\nend_header\n",
-      mesh.vertices.cols(), mesh.faces.cols());
+      mesh.vertices.cols(), hasPressure ? "property float pressure_kpa\n" : "", mesh.faces.cols());
   for (Eigen::Index v = 0; v < mesh.vertices.cols(); ++v) {
     bytes.append(bytesOf(mesh.vertices.col(v))).append(bytesOf(mesh.normals.col(v)));
+    if (hasPressure) bytes.append(bytesOf(mesh.pressureKpa.segment<1>(v)));
   }
   for (const auto& face : mesh.faces.colwise()) bytes.append(1, 3).append(bytesOf(face));
   return bytes;
@@ -79,7 +81,10 @@ std::string encodeVtp(const Mesh& mesh) {
       "<?xml version=\"1.0\"?>\n<VTKFile type=\"PolyData\" version=\"1.0\" byte_order=\"LittleEndian\" "
       "header_type=\"UInt32\">\n<PolyData>\n<Piece NumberOfPoints=\"{}\" NumberOfPolys=\"{}\">\n",
       mesh.vertices.cols(), mesh.faces.cols());
-  text += "<PointData Normals=\"Normals\">" + dataArray("Normals", "Float32", 3, bytesOf(mesh.normals));
+  const bool hasPressure = mesh.pressureKpa.size() > 0;
+  text += std::format(R"(<PointData Normals="Normals"{}>)", hasPressure ? R"( Scalars="pressure_kpa")" : "");
+  text += dataArray("Normals", "Float32", 3, bytesOf(mesh.normals));
+  if (hasPressure) text += dataArray("pressure_kpa", "Float32", 1, bytesOf(mesh.pressureKpa));
   text += "</PointData>\n<Points>" + dataArray("Points", "Float32", 3, bytesOf(mesh.vertices));
   text += "</Points>\n<Polys>" + dataArray("connectivity", "Int32", 1, bytesOf(mesh.faces));
   text += dataArray("offsets", "Int32", 1, bytesOf(faceEnds));

@@ -10,6 +10,7 @@ struct Mesh {
   Eigen::Matrix3Xf vertices;
   Eigen::Matrix3Xf normals;
   Eigen::Matrix3Xi faces;
+  Eigen::VectorXf pressureKpa{};  ///< At each vertex, or empty. PLY and VTP hold it, as `pressure_kpa`.
 };
 
 /// Binary.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <expected>
 #include <filesystem>
 #include <memory>
@@ -37,6 +38,8 @@ class Predictor {
 
   /// For people to read, such as "BPWnet".
   [[nodiscard]] virtual std::string name() const = 0;
+  /// Of the weights, so that results of the same network trained further are told apart.
+  [[nodiscard]] virtual std::uint64_t fingerprint() const = 0;
   [[nodiscard]] virtual bool takes(Inputs inputs) const = 0;
   /// Reads the sample's depth and its mat, whichever it has, and never its marks.
   [[nodiscard]] virtual std::expected<Prediction, InferenceFailure> predict(const Sample& sample,

@@ -1,6 +1,7 @@
 #include "inference/weights.h"
 
 #include <dlfcn.h>
+#include <xxhash.h>
 
 #include "core/resources.h"
 #include "formats/files.h"
@@ -37,6 +38,13 @@ std::filesystem::path weightsFileAt(const std::filesystem::path& path) {
 
 networks::Blocks readWeights(const std::filesystem::path& file) {
   return namingFile(file, [&] { return decodeWeights(readFile(file)); });
+}
+
+std::uint64_t fingerprintOf(const networks::Blocks& weights, std::uint64_t seed) {
+  for (const auto& [name, block] : weights) {
+    seed = XXH3_64bits_withSeed(block.values.data(), block.values.size() * sizeof(float), seed);
+  }
+  return seed;
 }
 
 }  // namespace repose

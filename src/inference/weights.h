@@ -16,5 +16,7 @@ namespace repose {
 [[nodiscard]] std::filesystem::path weightsFileAt(const std::filesystem::path& path);
 /// The tensors of a PyTorch checkpoint. Throws FileError if it is none, or is damaged.
 [[nodiscard]] networks::Blocks readWeights(const std::filesystem::path& file);
+/// A hash of the values. Pass one network's as the `seed` of the next to cover several.
+[[nodiscard]] std::uint64_t fingerprintOf(const networks::Blocks& weights, std::uint64_t seed = 0);
 
 }  // namespace repose

@@ -5,6 +5,7 @@
 
 #include "body/built_in_arrays.h"
 #include "core/parallel.h"
+#include "datasets/names.h"
 #include "datasets/slp_fits.h"
 #include "jobs/export/coco.h"
 #include "jobs/export/destination.h"
@@ -29,32 +30,67 @@ struct Format {
   std::string (*poseFile)(const ExportItem&) = nullptr;  ///< Null for a one-file format.
   bool holdsBetas = false;
   bool needsDataset = false;
+  bool holdsPressure = false;
 };
 
 const Format& formatOf(ExportFormat format) {
   static constexpr std::array<Format, kExportFormatNames.size()> kFormats = {{
-      {".pkl", kCameraFrame, slp3dFitsFile, true, true},
+      {".pkl", kCameraFrame, slp3dFitsFile, true, true, true},
       {".npz", kCameraFrame, smplxFile, true},
       {".npz", kZUp, amassFile, true},
       {".smpl", kYUp, smplFile},
       {".json", "Pixels of each colour image, counted from 0.", nullptr, false, true},
       {".bvh", kYUp, bvhFile},
-      {".ply", kCameraFrame, plyFile},
+      {".ply", kCameraFrame, plyFile, false, false, true},
       {".obj", kCameraFrame, objFile},
       {".glb", kYUp, gltfFile},
-      {".vtp", kCameraFrame, vtpFile},
+      {".vtp", kCameraFrame, vtpFile, false, false, true},
       {".csv", kCameraFrame},
   }};
   return kFormats[static_cast<int>(format)];
 }
 
-std::optional<Omission> omissionOf(const PoseRecord& record, bool acceptedOnly) {
+std::optional<Omission> omissionOf(const PoseRecord& record, Track track, bool acceptedOnly) {
+  if (!record.result && track.isInference()) {
+    if (!record.failure) return Omission::NotInferred;
+    return record.failure->cause == FailureCause::EmptyBed ? Omission::EmptyBed : Omission::InferenceFailed;
+  }
   if (!record.result) return record.failure ? Omission::FitFailed : Omission::NotFitted;
   const Verdict verdict = record.review.verdict;
   if (!acceptedOnly || verdict == Verdict::Accepted) return std::nullopt;
   return verdict == Verdict::Rejected  ? Omission::Rejected
          : verdict == Verdict::Flagged ? Omission::Flagged
                                        : Omission::Unreviewed;
+}
+
+Track chooseTrack(const Study& study, const ExportOptions& options) {
+  if (options.source == Source::Fit) return kFits;
+  std::vector<Track> tracks = exportableTracks(study);
+  const bool hasFits = std::erase(tracks, kFits) > 0;
+  if (options.cover) std::erase_if(tracks, [&](Track track) { return track.inferredUnder != options.cover; });
+  if (tracks.empty()) {
+    const std::vector<Track> held = study.tracks();
+    if (!options.source && (hasFits || std::ranges::none_of(held, &Track::isInference))) return kFits;
+    // Its empty beds and failures are worth telling of.
+    for (const Track track : held) {
+      if (track.isInference() && track.inferredUnder == options.cover.value_or(*track.inferredUnder)) return track;
+    }
+    throw FileError(study.file(), "it holds no {}{}",
+                    options.cover ? describe(inferencesUnder(*options.cover)) : "inferences",
+                    hasFits ? "; its fits are --source fit" : "");
+  }
+  std::string covers;
+  for (const Track track : tracks)
+    covers += std::format("{}{}", covers.empty() ? "" : "|", coverName(*track.inferredUnder));
+  if (hasFits && !options.source) {
+    throw ExportAmbiguous("{} holds both fits and inferences. Give --source fit, or --source inference --cover {}.",
+                          study.file().filename().string(), covers);
+  }
+  if (tracks.size() > 1) {
+    throw ExportAmbiguous("{} holds inferences under several covers. Give --cover {}.",
+                          study.file().filename().string(), covers);
+  }
+  return tracks.front();
 }
 
 class Export {
@@ -78,6 +114,7 @@ class Export {
       writeSingleFile(destination);
     }
     describeOtherModels(destination);
+    describeInferences();
     summary_.cancelled = progress_.cancelled();
     if (summary_.cancelled) return summary_;
     requireSomething();
@@ -93,7 +130,7 @@ class Export {
       dataset_ = study_.dataset();
       tree_ = slp::findTree(dataset_->root()).value_or(slp::Tree{});
     } catch (const DatasetNotFound&) {
-      if (format_.needsDataset || options_.cover) throw;
+      if (format_.needsDataset || (options_.cover && !study_.track().isInference())) throw;
       summary_.notes.emplace_back("The dataset was not found, so poses that were never fitted are not counted.");
     }
   }
@@ -112,8 +149,9 @@ class Export {
     for (auto& [id, covers] : poses) {
       labs_.insert(id.subject.lab);
       PoseRecord record = study_.record(id);
-      if (const auto omission = omissionOf(record, options_.acceptedOnly)) {
-        leaveOut(id, *omission);
+      if (const auto omission = omissionOf(record, study_.track(), options_.acceptedOnly)) {
+        const bool unrecorded = omission == Omission::NotInferred && !std::ranges::contains(covers, options_.cover);
+        leaveOut(id, unrecorded ? Omission::OtherCover : *omission);
         continue;
       }
       const bool recorded = !covers.empty();
@@ -161,7 +199,7 @@ class Export {
     if (!items_.empty()) return;
     const bool unreviewed = summary_.leftOut.contains(Omission::Unreviewed);
     throw Error("There is nothing to export. {}{}{}", summary_.describeLeftOut(),
-                unreviewed ? " Accept some fits, or export all whatever their status (--status all)." : "",
+                unreviewed ? " Accept some results, or export all whatever their status (--status all)." : "",
                 summary_.problems.empty() ? "" : "\n" + summary_.problems.front());
   }
 
@@ -206,10 +244,21 @@ class Export {
     }
   }
 
+  /// None outside SLP's layout, and for a simulated person whose mat is of another size.
+  [[nodiscard]] std::optional<Projection> slpMatGridOf(const ExportItem& item) const {
+    if (!tree_.subjectFolders.contains(item.id.subject)) return std::nullopt;
+    if (!item.subject->simulated) return slp::matProjection(item.subject->matFromRay, item.bedZ);
+    const auto mat =
+        dataset_->load({item.id, item.result().cover}, {.depth = false, .colour = false, .infrared = false}).mat;
+    if (!mat || mat->values.rows() != slp::kMatRows || mat->values.cols() != slp::kMatColumns) return std::nullopt;
+    return mat->projection;
+  }
+
   void writePoseFiles(Destination& destination) {
     std::vector<std::vector<std::string>> problems(items_.size());
     forEachItem([&](std::size_t index) {
       ExportItem item = items_[index];
+      if (options_.format == ExportFormat::Slp3dFits && item.result().inferred) item.slpMatGrid = slpMatGridOf(item);
       if (options_.simulatePressure) problems[index] = addSimulatedMat(item);
       destination.add(folderOf(item.id.subject.lab) / slpFitName(item.id).replace_extension(format_.extension),
                       format_.poseFile(item));
@@ -266,6 +315,23 @@ class Export {
     summary_.notes.erase(std::ranges::unique(summary_.notes).begin(), summary_.notes.end());
   }
 
+  void describeInferences() {
+    std::map<std::string, std::size_t> recipes;
+    std::size_t simulated = 0;
+    for (const ExportItem& item : items_) {
+      if (const auto& inferred = item.result().inferred) {
+        ++recipes[describe(inferred->recipe)];
+        simulated += inferred->pressure.source == PressureSource::Inferred ? 0 : 1;
+      }
+    }
+    for (const auto& [recipe, count] : recipes)
+      summary_.notes.push_back(std::format("Inferred by {}: {}.", recipe, count));
+    if (recipes.empty() || !format_.holdsPressure) return;
+    summary_.notes.push_back(std::format(
+        "pressure_kpa is not measured: it is inferred{}.",
+        simulated > 0 ? std::format(", or simulated where the body was edited by hand ({})", simulated) : ""));
+  }
+
   Study& study_;
   const ExportOptions& options_;
   const Progress& progress_;
@@ -298,10 +364,22 @@ std::string ExportSummary::describeLeftOut() const {
   return std::format("Left out {} pose{}{}.", leftOutCount(), leftOutCount() == 1 ? "" : "s", reasons);
 }
 
+std::vector<Track> exportableTracks(const Study& study) {
+  std::vector<Track> tracks = study.tracks();
+  std::erase_if(tracks, [&](Track track) {
+    return std::ranges::none_of(study.on(track)->summaries(),
+                                [](const PoseSummary& pose) { return pose.origin.has_value(); });
+  });
+  return tracks;
+}
+
 ExportSummary runExport(Study& study, const ExportOptions& options, const Progress& progress) {
+  const auto track = study.on(chooseTrack(study, options));
+  ExportOptions chosen = options;
+  if (track->track().isInference()) chosen.cover = track->track().inferredUnder;
   ExportSummary summary;
   try {
-    withThreads(options.threads, [&] { summary = Export(study, options, progress).run(); });
+    withThreads(options.threads, [&] { summary = Export(*track, chosen, progress).run(); });
   } catch (const fs::filesystem_error& error) {
     throw FileError(error.path1().empty() ? options.out : error.path1(), "{}", error.code().message());
   }

@@ -7,8 +7,8 @@
 
 #include "core/parallel.h"
 #include "datasets/names.h"
+#include "jobs/batch_setup.h"
 #include "jobs/batch_writer.h"
-#include "jobs/study_bodies.h"
 #include "jobs/subject_samples.h"
 
 namespace repose {
@@ -18,25 +18,6 @@ namespace {
 std::size_t peopleAtOnce(int threads) {
   const int cores = threads > 0 ? threads : static_cast<int>(std::thread::hardware_concurrency());
   return std::clamp(cores / 4, 2, 16);
-}
-
-std::vector<SubjectId> chooseSubjects(const Dataset& dataset, const FitOptions& options) {
-  std::vector<SubjectId> subjects;
-  for (const SampleId& id : dataset.samples()) {
-    const SubjectId& subject = id.pose.subject;
-    const bool wanted = options.subjects.empty() || std::ranges::contains(options.subjects, subject.number);
-    if (wanted && id.cover == options.cover && (subjects.empty() || subjects.back() != subject)) {
-      subjects.push_back(subject);
-    }
-  }
-  for (const int number : options.subjects) {
-    if (!std::ranges::contains(subjects, number, &SubjectId::number)) {
-      throw FileError(dataset.root(), "there are no samples of subject {} under this cover", number);
-    }
-  }
-  if (subjects.empty()) throw FileError(dataset.root(), "there are no samples under this cover");
-  return subjects | std::views::drop(options.shard.index - 1) | std::views::stride(options.shard.count) |
-         std::ranges::to<std::vector>();
 }
 
 /// A pose's result or failure, with the corrections that it was worked out from.
@@ -54,10 +35,12 @@ class FitJob {
         progress_(progress),
         dataset_(study.dataset()),
         bodies_(options.models ? options.models : study.modelsFolder()),
-        subjects_(chooseSubjects(*dataset_, options)) {}
+        subjects_(chooseSubjects(*dataset_, options.subjects, options.cover, options.shard)) {}
 
   FitSummary run() {
-    checkModels();
+    std::set<std::optional<Sex>> sexes;
+    for (const SubjectId& subject : subjects_) sexes.insert(sexOf(subject));
+    adoptModels(study_, bodies_, sexes, options_.models);
     std::vector<SubjectId> pending;
     for (const SubjectId& subject : subjects_) {
       const std::size_t unfitted = unfittedOf(subject).size();
@@ -85,7 +68,7 @@ class FitJob {
 
  private:
   [[nodiscard]] Physique physiqueOf(const SubjectId& subject) const {
-    return overridden(dataset_->physique(subject), study_.subject(subject).overrides);
+    return repose::physiqueOf(study_, *dataset_, subject);
   }
 
   [[nodiscard]] std::vector<SampleId> unfittedOf(const SubjectId& subject) const {
@@ -120,24 +103,6 @@ class FitJob {
     summary_.warnings.push_back(std::format("Poses left without a fit, having no {} recording: {}, from {} on.",
                                             coverName(options_.cover), passedOver.size(),
                                             describe(*passedOver.begin())));
-  }
-
-  /// Refuses the wrong models before anything is written. One missing model fails only the people who need it.
-  void checkModels() {
-    std::set<std::optional<Sex>> sexes;
-    for (const SubjectId& subject : subjects_) sexes.insert(sexOf(subject));
-    std::vector<ModelStamp> found;
-    std::exception_ptr missing;
-    for (const std::optional<Sex> sex : sexes) {
-      try {
-        found.push_back(stampOf(*bodies_.modelFor(sex)));
-      } catch (const Error&) {
-        if (sex) missing = std::current_exception();
-      }
-    }
-    if (found.empty() && missing) std::rethrow_exception(missing);
-    for (const ModelStamp& model : found) requireSameModels(study_, model);
-    if (options_.models && (!found.empty() || study_.models().empty())) study_.setModelsFolder(*options_.models);
   }
 
   void fitSubjects(const std::vector<SubjectId>& subjects) {
@@ -182,11 +147,11 @@ class FitJob {
     });
 
     parallelFor(samples.size(), [&](std::size_t index) {
-      const Sample& sample = samples[index];
+      const Sample& sample = samples[index].sample;
       if (progress_.cancelled() || !std::ranges::binary_search(ids, sample.id)) return;
       Finished finished{sample.id.pose, study_.record(sample.id.pose), sample.problems};
       try {
-        if (!finished.record.result) fitInto(finished.record, *fitter, person.shape->calibration, sample);
+        if (!finished.record.result) fitInto(finished.record, *fitter, person.shape->calibration, samples[index]);
       } catch (const std::exception& error) {
         finished = failedPose(sample.id.pose, {FailureCause::Other, error.what()});
       }

@@ -18,17 +18,6 @@ struct Imported {
   std::string problem;
 };
 
-/// Shapes may be given with fewer components than the model has; the others are then zero.
-Betas betasOn(const BodyModel& model, const Betas& given) {
-  const auto shared = std::min<Eigen::Index>(given.size(), model.betaCount());
-  if (!given.tail(given.size() - shared).isZero()) {
-    throw Error("it has {} shape components and {} has {}", given.size(), model.name, model.betaCount());
-  }
-  Betas betas = Betas::Zero(model.betaCount());
-  betas.head(shared) = given.head(shared);
-  return betas;
-}
-
 Result judge(const SlpFit& fit, const PoseId& pose, const Study& study, const Dataset& dataset,
              const StudyBodies& bodies) {
   const SampleId id = fittedSample(dataset, pose, {});
@@ -77,6 +66,7 @@ Changes changesFor(const Study& study, const std::map<PoseId, Result>& results) 
 }  // namespace
 
 ImportSummary runImport(Study& study, const ImportOptions& options, const Progress& progress) {
+  const auto fits = study.on(kFits);
   study.requireWritable();
   const auto dataset = study.dataset();
   const auto models = options.models ? options.models : study.modelsFolder();
@@ -89,7 +79,7 @@ ImportSummary runImport(Study& study, const ImportOptions& options, const Progre
     if (!options.subjects.empty() && !std::ranges::contains(options.subjects, file.id.subject.number)) continue;
     if (!std::ranges::binary_search(dataset->samples(), file.id, {}, &SampleId::pose)) {
       ++summary.notInDataset;
-    } else if (study.summary(file.id).origin) {
+    } else if (fits->summary(file.id).origin) {
       ++summary.skipped;
     } else {
       filesOf[file.id.subject].push_back(file);
@@ -106,7 +96,7 @@ ImportSummary runImport(Study& study, const ImportOptions& options, const Progre
     if (summary.cancelled) break;
     std::vector<Imported> imports(files.size());
     withThreads(options.threads, [&] {
-      parallelFor(files.size(), [&](std::size_t i) { imports[i] = importFile(files[i], study, *dataset, bodies); });
+      parallelFor(files.size(), [&](std::size_t i) { imports[i] = importFile(files[i], *fits, *dataset, bodies); });
     });
     std::map<PoseId, Result> results;
     std::map<std::string, ModelStamp> used;
@@ -120,7 +110,7 @@ ImportSummary runImport(Study& study, const ImportOptions& options, const Progre
     }
     for (const auto& [fingerprint, model] : used) requireSameModels(study, model);
     if (options.models && !results.empty()) study.setModelsFolder(*options.models);
-    summary.imported += study.commit(Action::Import, {}, [&] { return changesFor(study, results); }).poses.size();
+    summary.imported += fits->commit(Action::Import, {}, [&] { return changesFor(*fits, results); }).poses.size();
     progress.advance(done += files.size(), total);
   }
   // The same cause in thousands of lines would help nobody.

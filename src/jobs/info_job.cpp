@@ -159,6 +159,36 @@ Json simulatedSetInfo(const fs::path& folder) {
   return info;
 }
 
+/// What one track of a study holds.
+struct Tally {
+  std::size_t results = 0;
+  std::size_t emptyBeds = 0;  ///< Among the fits, these are failures.
+  std::size_t failures = 0;
+  std::map<std::string_view, int> verdicts;
+  std::map<std::string, int> recipes;
+};
+
+Tally tallyOf(const Study& study, Lines& problems) {
+  Tally tally;
+  for (const Verdict verdict : {Verdict::Unreviewed, Verdict::Accepted, Verdict::Rejected, Verdict::Flagged}) {
+    tally.verdicts[keyOf(verdict)] = 0;
+  }
+  for (const PoseSummary& pose : study.summaries()) {
+    const PoseRecord record = study.record(pose.pose);
+    if (record.result) {
+      ++tally.results;
+      ++tally.verdicts[keyOf(pose.verdict)];
+      if (record.result->inferred) ++tally.recipes[describe(record.result->inferred->recipe)];
+    } else if (study.track().isInference() && pose.failure == FailureCause::EmptyBed) {
+      ++tally.emptyBeds;
+    } else if (record.failure) {
+      ++tally.failures;
+      problems.push_back(describe(pose.pose, study.track()) + ": " + describe(*record.failure));
+    }
+  }
+  return tally;
+}
+
 Json studyInfo(const fs::path& file) {
   const auto study = Study::open(file, Access::Read);
   Lines missing;
@@ -178,30 +208,36 @@ Json studyInfo(const fs::path& file) {
       missing.emplace_back(error.what());
     }
   }
-  std::map<std::string_view, int> verdicts;
-  for (const Verdict verdict : {Verdict::Unreviewed, Verdict::Accepted, Verdict::Rejected, Verdict::Flagged}) {
-    verdicts[keyOf(verdict)] = 0;
+  Lines problems;
+  const Tally fits = tallyOf(*study, problems);
+  for (const PoseSummary& pose : study->summaries()) poses.insert(pose.pose);
+  Json inferences = Json::array();
+  std::map<std::string, int> recipes;
+  for (const Track track : study->tracks()) {
+    if (!track.isInference()) continue;
+    const Tally tally = tallyOf(*study->on(track), problems);
+    inferences.push_back({{"cover", coverName(*track.inferredUnder)},
+                          {"inferred", tally.results},
+                          {"empty_beds", tally.emptyBeds},
+                          {"failed", tally.failures}});
+    inferences.back().update(Json(tally.verdicts));
+    for (const auto& [recipe, count] : tally.recipes) recipes[recipe] += count;
   }
-  Lines failures;
-  std::size_t fitted = 0;
-  for (const PoseSummary& pose : study->summaries()) {
-    poses.insert(pose.pose);
-    if (pose.failure) failures.push_back(describe(pose.pose) + ": " + describe(*study->record(pose.pose).failure));
-    if (!pose.origin) continue;
-    ++fitted;
-    ++verdicts[keyOf(pose.verdict)];
-  }
+  Lines inferredBy;
+  for (const auto& [recipe, count] : recipes) inferredBy.push_back(std::format("{}: {}", recipe, count));
   return {{"kind", "study"},
           {"path", absolutePath(file).string()},
           {"dataset", study->datasetPath().string()},
           {"poses", poses.size()},
-          {"fitted", fitted},
-          {"failed", failures.size()},
-          {"not_fitted", poses.size() - fitted - failures.size()},
-          {"verdicts", verdicts},
+          {"fitted", fits.results},
+          {"failed", fits.failures},
+          {"not_fitted", poses.size() - fits.results - fits.failures},
+          {"verdicts", fits.verdicts},
+          {"inferences", inferences},
+          {"inferred_by", inferredBy},
           {"models", models},
           {"missing", missing},
-          {"problems", failures}};
+          {"problems", problems}};
 }
 
 Json modelInfo(const fs::path& file) {

@@ -31,8 +31,9 @@ struct Branch {
   /// Whether it is only what a job, or a new shape set on another pose, left there.
   [[nodiscard]] bool isUntouched() const {
     const PoseRecord& now = record();
-    return std::ranges::contains(std::array{Action::Fit, Action::Import, Action::Shape, Action::Physique},
-                                 head().action) &&
+    return std::ranges::contains(
+               std::array{Action::Fit, Action::Infer, Action::Import, Action::Shape, Action::Physique},
+               head().action) &&
            now.review == Review{} && now.corrections == Corrections{} &&
            !(now.result && now.result->origin == Origin::HandEdit);
   }
@@ -70,7 +71,7 @@ std::string describe(const Branch& branch) {
   const PoseRecord& record = branch.record();
   const char* body = "no result";
   if (record.result)
-    body = std::array{"fitted", "imported", "edited by hand"}.at(std::to_underlying(record.result->origin));
+    body = std::array{"fitted", "imported", "edited by hand", "inferred"}.at(std::to_underlying(record.result->origin));
   const std::string& author = branch.head().author;
   return std::format("{}: {}, {}{}", branch.study, body, keyOf(record.review.verdict),
                      author.empty() ? "" : std::format(" ({})", author));
@@ -81,7 +82,8 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
 }
 
 /// Every version once, ending with the one that stands.
-std::vector<Version> mergePose(const PoseId& pose, const std::vector<Branch>& branches, MergeSummary& summary) {
+std::vector<Version> mergePose(Track track, const PoseId& pose, const std::vector<Branch>& branches,
+                               MergeSummary& summary) {
   const Branches rivals = rivalsAmong(branches);
   Branches judged = rivals;
   prefer(judged, &Branch::wasEverJudged);
@@ -98,7 +100,7 @@ std::vector<Version> mergePose(const PoseId& pose, const std::vector<Branch>& br
   if (conflict) {
     std::vector<std::string> sides;
     for (const Branch* rival : rivals) sides.push_back(describe(*rival));
-    summary.conflicts.push_back({pose, joined(sides, "; ")});
+    summary.conflicts.push_back({pose, joined(sides, "; "), track});
     notes.push_back("Merge conflict. " + summary.conflicts.back().description);
     record.review = {Verdict::Flagged, {}, {}, timeNow()};
   }
@@ -178,35 +180,48 @@ void widenDataset(Study& merged, const Study& study) {
   }
 }
 
+void mergePoses(Study& merged, const Studies& studies, const std::vector<fs::path>& names,
+                std::span<const PoseId> poses, MergeSummary& summary) {
+  std::map<PoseId, std::vector<Branch>> branchesOf;
+  for (const auto& [study, name] : std::views::zip(studies, names)) {
+    for (auto& [pose, history] : study->on(merged.track())->histories(poses))
+      branchesOf[pose].push_back({name.string(), std::move(history)});
+  }
+  std::map<PoseId, std::vector<Version>> histories;
+  for (const auto& [pose, branches] : branchesOf) histories[pose] = mergePose(merged.track(), pose, branches, summary);
+  merged.addHistories(histories);
+  (merged.track().isInference() ? summary.inferences : summary.poses) += histories.size();
+}
+
 MergeSummary mergeInto(Study& merged, const Studies& studies, const std::vector<fs::path>& names,
                        const Progress& progress) {
-  std::set<PoseId> poses;
+  std::map<Track, std::set<PoseId>> posesOf;
+  std::size_t total = 0;
   for (const auto& study : studies) {
-    for (const PoseSummary& summary : study->summaries()) poses.insert(summary.pose);
-    addFinishedShards(merged, finishedShards(*study));
-    widenDataset(merged, *study);
+    for (const Track track : kTracks) {
+      const auto shown = study->on(track);
+      for (const PoseSummary& summary : shown->summaries()) total += posesOf[track].insert(summary.pose).second ? 1 : 0;
+      addFinishedShards(*merged.on(track), finishedShards(*shown));
+      widenDataset(merged, *shown);
+    }
     if (const auto models = study->modelsFolder(); models && !fs::exists(merged.modelsFolder().value_or(""))) {
       merged.setModelsFolder(*models);
     }
   }
 
   MergeSummary summary;
-  for (const auto chunk : std::views::chunk(poses, kPosesForEachCommit)) {
-    summary.cancelled = progress.cancelled();
-    if (summary.cancelled) return summary;
-    const std::vector<PoseId> some(std::from_range, chunk);
-    std::map<PoseId, std::vector<Branch>> branchesOf;
-    for (const auto& [study, name] : std::views::zip(studies, names)) {
-      for (auto& [pose, history] : study->histories(some))
-        branchesOf[pose].push_back({name.string(), std::move(history)});
+  for (const auto& [track, poses] : posesOf) {
+    for (const auto chunk : std::views::chunk(poses, kPosesForEachCommit)) {
+      summary.cancelled = progress.cancelled();
+      if (summary.cancelled) return summary;
+      mergePoses(*merged.on(track), studies, names, std::vector<PoseId>(std::from_range, chunk), summary);
+      progress.advance(summary.poses + summary.inferences, total);
     }
-    std::map<PoseId, std::vector<Version>> histories;
-    for (const auto& [pose, branches] : branchesOf) histories[pose] = mergePose(pose, branches, summary);
-    merged.addHistories(histories);
-    progress.advance(summary.poses += histories.size(), poses.size());
   }
   merged.commit(Action::Merge, {}, [&] { return mergeSubjects(studies, summary); });
-  summary.missingShards = missingAmong(finishedShards(merged));
+  std::set<Shard> missing;
+  for (const Track track : kTracks) missing.insert_range(missingAmong(finishedShards(*merged.on(track))));
+  summary.missingShards.assign_range(missing);
   return summary;
 }
 

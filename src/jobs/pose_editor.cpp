@@ -6,6 +6,7 @@
 #include "core/parallel.h"
 #include "fitting/joint_limits.h"
 #include "jobs/subject_samples.h"
+#include "simulation/pressure_of_fit.h"
 
 namespace repose {
 namespace {
@@ -13,6 +14,8 @@ namespace {
 constexpr double kMaxWeight = 100;
 /// A fresh fit replaces the pose on show only if it is clearly better.
 constexpr double kFreshFitShareOfCost = 0.9;
+/// A pose in which no joint lies further than this from its place on show is no alternative.
+constexpr double kSamePlaceM = 0.02;
 
 void require(bool condition, const char* what) {
   if (!condition) throw Error("This edit cannot be made: {}.", what);
@@ -31,6 +34,13 @@ bool isAmong(int joint, edit::Sides sides) {
   return true;
 }
 
+/// Which image that the result rests on the sample lacks. Null if none.
+const char* lostImage(const Result& result, const Sample& sample) {
+  const auto inputs = result.inferred.transform([](const Inferred& inferred) { return inferred.recipe.inputs; });
+  if (!sample.depth && (inputs ? inputs != Inputs::Mat : result.assessment.depthErrorMm.has_value())) return "depth";
+  return !sample.mat && inputs && inputs != Inputs::Depth ? "pressure" : nullptr;
+}
+
 }  // namespace
 
 PoseEditor::PoseEditor(const Study& study, const Dataset& dataset, const StudyBodies& bodies, const PoseId& pose,
@@ -38,15 +48,33 @@ PoseEditor::PoseEditor(const Study& study, const Dataset& dataset, const StudyBo
     : study_(study),
       shape_(std::move(shape)),
       fitter_(bodies.fitter(bodies.model(shape_.model))),
-      record_(study.record(pose)),
-      correctionsBefore_(record_.corrections) {
+      before_(study.record(pose)),
+      record_(before_),
+      guided_(loadForRecord(study, dataset, pose)) {
   require(shape_.calibration.betas.size() == fitter_.model().betaCount(), "the shape is not one of this body model");
-  sample_ = dataset.load(fittedSample(dataset, pose, record_), kFittedModalities);
   // A refit without the image, as when a drive is unplugged, would spoil the result.
-  if (!sample_.depth && record_.result && record_.result->assessment.depthErrorMm) {
-    throw Error("The depth image of {} cannot be read, so it cannot be refitted. {}", describe(pose),
-                sample_.problems.empty() ? "" : sample_.problems.front());
+  if (const char* lost = record_.result ? lostImage(*record_.result, guided_.sample) : nullptr) {
+    throw Error("The {} image of {} cannot be read, so it cannot be refitted. {}", lost, describe(pose),
+                guided_.sample.problems.empty() ? "" : guided_.sample.problems.front());
   }
+}
+
+PoseRecord PoseEditor::finished(const Physique& told) const {
+  PoseRecord record = record_;
+  if (!study_.track().isInference() || !record.result || record == before_) return record;
+  Result& result = *record.result;
+  result.origin = Origin::HandEdit;
+  Inferred& inferred = result.inferred.emplace();
+  inferred.recipe.inputs = inputsOf(guided_.sample);
+  if (before_.result) inferred = before_.result->inferred.value();
+  inferred.setup = shape_.calibration.setup;
+  if (!before_.result || !hasShape(*before_.result, shape_)) inferred.size = measureBody(fitter_.model(), result.betas);
+  inferred.size = {told.heightM.value_or(inferred.size.heightM), told.massKg.value_or(inferred.size.massKg)};
+  if (!sameBody(before_.result, record.result)) {
+    inferred.pressure =
+        pack(simulatePressure(fitter_.model(), result.betas, result.pose, guided_.sample, inferred.size.massKg));
+  }
+  return record;
 }
 
 const Pose& PoseEditor::currentPose() const {
@@ -55,7 +83,7 @@ const Pose& PoseEditor::currentPose() const {
 }
 
 Result PoseEditor::resultOf(const Fit& fit, Origin origin) const {
-  return {shape_.model, origin, sample_.id.cover, shape_.calibration.betas, fit.pose, fit.assessment};
+  return {shape_.model, origin, guided_.sample.id.cover, shape_.calibration.betas, fit.pose, fit.assessment};
 }
 
 void PoseEditor::take(const Fit& fit, Origin origin) {
@@ -71,14 +99,14 @@ void PoseEditor::takeAsItIs(const Pose& pose) {
 }
 
 void PoseEditor::followCorrections() {
-  if (record_.corrections == correctionsBefore_) return;
+  if (record_.corrections == before_.corrections) return;
   if (!record_.result) {
-    fitInto(record_, fitter_, shape_.calibration, sample_);
+    fitInto(record_, fitter_, shape_.calibration, guided_);
     if (record_.result) record_.result->origin = Origin::HandEdit;
     return;
   }
   // New marks may call for a quite different pose, which refining would never reach.
-  const bool marksChanged = record_.corrections.keypoints != correctionsBefore_.keypoints;
+  const bool marksChanged = record_.corrections.keypoints != before_.corrections.keypoints;
   Fit refined;
   std::optional<Fit> fresh;
   parallelFor(marksChanged ? 2 : 1, [&](std::size_t task) {
@@ -92,7 +120,7 @@ void PoseEditor::followCorrections() {
 }
 
 void PoseEditor::setKeypoints(const Keypoints& keypoints) {
-  record_.corrections.keypoints = keypoints == sample_.keypoints ? std::nullopt : std::optional(keypoints);
+  record_.corrections.keypoints = keypoints == guided_.sample.keypoints ? std::nullopt : std::optional(keypoints);
   followCorrections();
 }
 
@@ -114,14 +142,14 @@ Action PoseEditor::apply(const edit::Unpin& edit) {
 Action PoseEditor::apply(const edit::SetKeypoint& edit) {
   require(edit.mark >= 0 && edit.mark < kMarkCount, "there is no such keypoint");
   require(!edit.keypoint || edit.keypoint->ray.allFinite(), "the keypoint has no place");
-  Keypoints keypoints = record_.corrections.keypoints.value_or(sample_.keypoints);
+  Keypoints keypoints = record_.corrections.keypoints.value_or(guided_.sample.keypoints);
   keypoints[edit.mark] = edit.keypoint;
   setKeypoints(keypoints);
   return Action::Keypoints;
 }
 
 Action PoseEditor::apply(const edit::ResetKeypoints&) {
-  setKeypoints(sample_.keypoints);
+  setKeypoints(guided_.sample.keypoints);
   return Action::Keypoints;
 }
 
@@ -129,7 +157,7 @@ Action PoseEditor::apply(const edit::SwapSides& edit) {
   for (Pin& pin : record_.corrections.pins) {
     if (isAmong(pin.joint, edit.sides)) pin.joint = kJointMirror[pin.joint];
   }
-  Keypoints keypoints = record_.corrections.keypoints.value_or(sample_.keypoints);
+  Keypoints keypoints = record_.corrections.keypoints.value_or(guided_.sample.keypoints);
   for (int mark = 0; mark < kMarkCount; ++mark) {
     const int other = kMarkMirror[mark];
     if (mark < other && isAmong(kMarkJoint[mark], edit.sides)) std::swap(keypoints[mark], keypoints[other]);
@@ -207,16 +235,41 @@ Action PoseEditor::apply(const edit::Refit&) {
     take(fitter_.refine(shape_.calibration, evidence(), currentPose()),
          record_.result->origin == Origin::HandEdit ? Origin::HandEdit : Origin::Fit);
   } else {
-    fitInto(record_, fitter_, shape_.calibration, sample_);
+    fitInto(record_, fitter_, shape_.calibration, guided_);
   }
   return Action::Refit;
 }
 
+std::optional<Fit> PoseEditor::inferredAlternative(std::optional<Limb> limb) const {
+  // It leaves the marks aside, since they may be what is wrong.
+  Evidence unmarked = evidence();
+  unmarked.corrections.keypoints = Keypoints{};
+  if (guided_.guide && !unmarked.guide) unmarked.guide = guideFor(guided_.sample).value_or(nullptr);
+  if (!unmarked.guide) return std::nullopt;
+  const auto whole = fitter_.fit(shape_.calibration, unmarked);
+  if (!whole) return std::nullopt;
+  const Pose pose =
+      limb ? fitter_.restartLimb(shape_.calibration, unmarked, currentPose(), *limb, whole->pose).pose : whole->pose;
+  const JointVectors rest = fitter_.model().restJoints(shape_.calibration.betas);
+  const JointVectors steps = poseSkeleton(rest, pose).positions - poseSkeleton(rest, currentPose()).positions;
+  if (!(steps.colwise().norm().maxCoeff() > kSamePlaceM)) return std::nullopt;
+  return Fit{pose, fitter_.assess(shape_.calibration, evidence(), pose)};
+}
+
 std::vector<Result> PoseEditor::alternatives(std::optional<Limb> limb, int count) const {
+  std::vector<Fit> searched;
+  std::optional<Fit> inferred;
+  parallelFor(2, [&](std::size_t task) {
+    if (task == 0) {
+      searched = fitter_.alternatives(shape_.calibration, evidence(), currentPose(), limb, count);
+    } else {
+      inferred = inferredAlternative(limb);
+    }
+  });
   std::vector<Result> results;
-  for (const Fit& fit : fitter_.alternatives(shape_.calibration, evidence(), currentPose(), limb, count)) {
-    results.push_back(resultOf(fit, Origin::HandEdit));
-  }
+  results.reserve(searched.size() + 1);
+  for (const Fit& fit : searched) results.push_back(resultOf(fit, Origin::HandEdit));
+  if (inferred) results.push_back(resultOf(*inferred, Origin::Inference));
   return results;
 }
 

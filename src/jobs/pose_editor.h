@@ -1,6 +1,7 @@
 #pragma once
 
 #include "jobs/edits.h"
+#include "jobs/guided_sample.h"
 #include "jobs/study_bodies.h"
 
 namespace repose {
@@ -12,7 +13,11 @@ class PoseEditor {
   PoseEditor(const Study& study, const Dataset& dataset, const StudyBodies& bodies, const PoseId& pose,
              SubjectShape shape);
 
-  [[nodiscard]] const PoseRecord& record() const { return record_; }
+  /// Whether the pose has a result with the shape that this editor was given.
+  [[nodiscard]] bool hasItsShape() const { return record_.result && hasShape(*record_.result, shape_); }
+  /// The record after the edit. An inference's size and pressure follow its body, which takes a simulation. What
+  /// `told` has of height and mass stands, whatever the body's own are.
+  [[nodiscard]] PoseRecord finished(const Physique& told = {}) const;
   [[nodiscard]] std::vector<Result> alternatives(std::optional<Limb> limb, int count) const;
 
   // Each returns the name of what it did.
@@ -30,9 +35,10 @@ class PoseEditor {
   Action apply(const edit::Refit& edit);
 
  private:
-  [[nodiscard]] Evidence evidence() const { return {&sample_, record_.corrections}; }
+  [[nodiscard]] Evidence evidence() const { return guided_.evidence(record_.corrections); }
   [[nodiscard]] const Pose& currentPose() const;
   [[nodiscard]] Result resultOf(const Fit& fit, Origin origin) const;
+  [[nodiscard]] std::optional<Fit> inferredAlternative(std::optional<Limb> limb) const;
   void take(const Fit& fit, Origin origin = Origin::HandEdit);
   void takeAsItIs(const Pose& pose);
   void setKeypoints(const Keypoints& keypoints);
@@ -42,9 +48,9 @@ class PoseEditor {
   const Study& study_;
   const SubjectShape shape_;
   const Fitter& fitter_;
+  const PoseRecord before_;
   PoseRecord record_;
-  const Corrections correctionsBefore_;
-  Sample sample_;
+  const GuidedSample guided_;
 };
 
 }  // namespace repose

@@ -35,9 +35,7 @@ std::shared_ptr<ReviewSession> ReviewSession::on(Track track) const {
 
 std::shared_ptr<const StudyBodies> ReviewSession::bodies() const { return shared_->bodies; }
 
-Physique ReviewSession::physique(const SubjectId& subject) const {
-  return overridden(dataset_->physique(subject), study_->subject(subject).overrides);
-}
+Physique ReviewSession::physique(const SubjectId& subject) const { return physiqueOf(*study_, *dataset_, subject); }
 
 void ReviewSession::setModelsFolder(const std::filesystem::path& folder) {
   auto bodies = std::make_shared<const StudyBodies>(folder);
@@ -53,6 +51,10 @@ void ReviewSession::setModelsFolder(const std::filesystem::path& folder) {
 }
 
 std::optional<SubjectShape> ReviewSession::shapeOf(const PoseId& pose) const {
+  if (study_->track().isInference()) {
+    return study_->record(pose).result.transform(
+        [](const Result& own) { return SubjectShape{own.model, {own.betas, own.inferred.value().setup}}; });
+  }
   auto shape = study_->subject(pose.subject).shape;
   if (const auto result = study_->record(pose).result) {
     if (!shape || shape->model.fingerprint != result->model.fingerprint) shape = {result->model, {}};
@@ -64,15 +66,28 @@ std::optional<SubjectShape> ReviewSession::shapeOf(const PoseId& pose) const {
 SubjectShape ReviewSession::solvedShape(const PoseId& pose, const Physique& overrides) const {
   const auto bodies = this->bodies();
   const Physique physique = overridden(dataset_->physique(pose.subject), overrides);
-  const auto model = bodies->modelFor(physique.sex);
+  const PoseRecord record = study_->record(pose);
+  const bool isInference = study_->track().isInference();
+  // The sex that a job was told is kept only in its inferences.
+  const auto model =
+      bodies->modelFor(!physique.sex && isInference && record.result ? record.result->model.sex : physique.sex);
   requireSameModels(*study_, stampOf(*model));
-  const Cover cover = fittedSample(*dataset_, pose, study_->record(pose)).cover;
-  return solveShape(*study_, bodies->fitter(model), physique,
-                    loadForFitting(*dataset_, samplesOf(*dataset_, pose.subject, cover)));
+  const Fitter& fitter = bodies->fitter(model);
+  if (!isInference) {
+    const Cover cover = fittedSample(*dataset_, pose, record).cover;
+    return solveShape(*study_, fitter, physique, loadForFitting(*dataset_, samplesOf(*dataset_, pose.subject, cover)));
+  }
+  const GuidedSample guided = loadForRecord(*study_, *dataset_, pose);
+  if (!guided.guide) return solveShape(*study_, fitter, physique, {&guided, 1});
+  return {stampOf(*model), fitter.estimate(physique, guided.evidence(record.corrections), Refinement::Yes).person};
 }
 
 SubjectShape ReviewSession::personsShape(const PoseId& pose) {
   SubjectRecord person = study_->subject(pose.subject);
+  if (study_->track().isInference()) {
+    const auto own = shapeOf(pose);
+    return own ? *own : solvedShape(pose, person.overrides);
+  }
   if (person.shape) return *person.shape;
   person.shape = solvedShape(pose, person.overrides);
   // As Fit all would store it, and so no part of the edit's undo step.
@@ -102,7 +117,7 @@ EditOutcome ReviewSession::perform(const PoseId& pose, const PoseEdit& edit) {
   const auto own = std::same_as<PoseEdit, edit::Refit> ? std::nullopt : shapeOf(pose);
   PoseEditor editor(*study_, *dataset_, *bodies, pose, own ? *own : personsShape(pose));
   const Action action = editor.apply(edit);
-  return commitBodies(action, {.poses = {{pose, editor.record()}}, .subjects = {}});
+  return commitBodies(action, {.poses = {{pose, editor.finished()}}, .subjects = {}});
 }
 
 EditOutcome ReviewSession::perform(const PoseId& pose, const edit::Restore& edit) {
@@ -119,23 +134,33 @@ EditOutcome ReviewSession::perform(const PoseId& pose, const edit::SetShape& edi
     throw Error("This pose is on another body model than its person's. Refit it before changing the shape.");
   }
   shape.calibration.betas = edit.betas;
+  if (study_->track().isInference()) {
+    return commitBodies(Action::Shape, {.poses = {{pose, withShape(pose, shape)}}, .subjects = {}});
+  }
   return reshape(Action::Shape, pose, {study_->subject(pose.subject).overrides, shape, true});
 }
 
 EditOutcome ReviewSession::perform(const PoseId& pose, const edit::SetPhysique& edit) {
   requirePlausible(edit.overrides);
-  return reshape(Action::Physique, pose, {edit.overrides, solvedShape(pose, edit.overrides), true});
+  const SubjectShape shape = solvedShape(pose, edit.overrides);
+  if (!study_->track().isInference()) return reshape(Action::Physique, pose, {edit.overrides, shape, true});
+  const auto bodies = this->bodies();
+  PoseEditor editor(*study_, *dataset_, *bodies, pose, shape);
+  editor.apply(edit::Refit{});
+  const PoseRecord record = editor.finished(overridden(dataset_->physique(pose.subject), edit.overrides));
+  const SubjectRecord person{edit.overrides, study_->subject(pose.subject).shape, true};
+  return commitBodies(Action::Physique, {.poses = {{pose, record}}, .subjects = {{pose.subject, person}}});
+}
+
+PoseRecord ReviewSession::withShape(const PoseId& pose, const SubjectShape& shape) const {
+  const auto bodies = this->bodies();
+  PoseEditor editor(*study_, *dataset_, *bodies, pose, shape);
+  if (!editor.hasItsShape()) editor.apply(edit::Refit{});
+  return editor.finished();
 }
 
 EditOutcome ReviewSession::reshape(Action action, const PoseId& pose, const SubjectRecord& person) {
-  const auto bodies = this->bodies();
-  const auto refitted = [&](const PoseId& id) {
-    PoseEditor editor(*study_, *dataset_, *bodies, id, *person.shape);
-    const auto& result = editor.record().result;
-    if (!result || !hasShape(*result, *person.shape)) editor.apply(edit::Refit{});
-    return editor.record();
-  };
-  Changes changes{.poses = {{pose, refitted(pose)}}, .subjects = {{pose.subject, person}}};
+  Changes changes{.poses = {{pose, withShape(pose, *person.shape)}}, .subjects = {{pose.subject, person}}};
   std::set<PoseId> kept;
   // Fit all may add results with the old shape meanwhile, so this goes on until it finds no more.
   for (bool more = true; more;) {
@@ -152,7 +177,7 @@ EditOutcome ReviewSession::reshape(Action action, const PoseId& pose, const Subj
     std::vector<std::optional<PoseRecord>> records(others.size());
     parallelFor(others.size(), [&](std::size_t index) {
       try {
-        records[index] = refitted(others[index]);
+        records[index] = withShape(others[index], *person.shape);
       } catch (const Error&) {
         records[index].reset();  // Its files cannot be read: it keeps its shape, and the reviewer is told.
       }
@@ -212,7 +237,7 @@ EditOutcome ReviewSession::redo() { return outcomeOf(study_->redo(shared_->revie
 
 std::vector<Result> ReviewSession::alternatives(const PoseId& pose, std::optional<Limb> limb, int count) const {
   const auto shape = shapeOf(pose);
-  if (!shape) throw Error("There are no alternatives until {} is fitted.", describe(pose));
+  if (!shape) throw Error("There are no alternatives until {} has a body.", describe(pose));
   const auto bodies = this->bodies();
   return PoseEditor(*study_, *dataset_, *bodies, pose, *shape).alternatives(limb, count);
 }

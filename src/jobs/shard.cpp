@@ -42,6 +42,7 @@ std::vector<Shard> finishedShards(const Study& study) {
 }
 
 void addFinishedShards(Study& study, std::span<const Shard> shards) {
+  if (shards.empty()) return;
   std::set<Shard> all(std::from_range, finishedShards(study));
   all.insert_range(shards);
   std::string list;

@@ -41,7 +41,7 @@ class CommandLineTest : public QObject {
   void everyCommandHasHelpWithAnExample() {
     EXPECT_RUN(0, "Example: repose", "--help");
     EXPECT_RUN(0, "Repose ", "--version");
-    for (const char* command : {"demo", "info", "fit", "import", "merge", "export", "render", "simulate"}) {
+    for (const char* command : {"demo", "info", "fit", "infer", "import", "merge", "export", "render", "simulate"}) {
       EXPECT_RUN(0, QString("Example: repose ") + command, command, "--help");
     }
   }
@@ -110,6 +110,22 @@ class CommandLineTest : public QObject {
 
     EXPECT_RUN(0, "Imported 3 fits", "import", "fits", "--study", "b.repose", "--dataset", tiny_.path());
     EXPECT_RUN(0, "Drew 1 picture", "render", "b.repose", "--out", "pictures", "--poses", "16", "--size", "200");
+  }
+
+  void infersAndExportsOneCover() {
+    const auto infer = [](const char* last) -> std::vector<std::string> {
+      return {"infer", "demo", "--study", "inferred.repose", "--subjects", "1", "--no-refine", last};
+    };
+    EXPECT_RUN(2, "not one of depth, mat, depth+mat", infer("--inputs=colour"));
+    EXPECT_RUN(1, "absent.pt", infer("--weights=absent.pt"));
+    QVERIFY(!fs::exists(folder_ / "inferred.repose"));
+    EXPECT_RUN(0, "Inferred 36 samples", infer("--inputs=depth"));
+    EXPECT_RUN(0, "Replaced 12 inferences", infer("--cover=cover2"));
+    const auto exportAll = [](const char* last) -> std::vector<std::string> {
+      return {"export", "inferred.repose", "--format", "slp-3dfits", "--out", "inferred", "--status", "all", last};
+    };
+    EXPECT_RUN(2, "Give --cover", exportAll("--source=inference"));
+    EXPECT_RUN(0, "from depth+mat, not refined: 12", exportAll("--cover=cover2"));
   }
 
   void drawsAMovedDatasetButNeverIntoIt() {

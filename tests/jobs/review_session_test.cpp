@@ -90,7 +90,7 @@ class ReviewSessionTest : public QObject {
     session_.emplace(Study::openOrCreate(bare.beside("a.repose"), openDataset(bare.path())));
     QCOMPARE(session_->setVerdict(std::array{kSupine}, Verdict::Accepted).notAccepted.size(), 1U);
     session_->apply(kSupine, edit::SetKeypoint{0, marks[0]});
-    QCOMPARE(record(kSupine).failure->cause, FailureCause::NoKeypoints);
+    QCOMPARE(record(kSupine).result.value().origin, Origin::HandEdit);
     for (int mark = 1; mark < kMarkCount; ++mark) session_->apply(kSupine, edit::SetKeypoint{mark, marks[mark]});
     QCOMPARE_LT(errorM(kSupine), 0.07);
   }

@@ -376,7 +376,7 @@ class StudyTest : public QObject {
     QFETCH(QString, message);
     const std::string_view kind = QTest::currentDataTag();
     put(*create(), {{poseNumber(1), fullRecord(1)}});
-    if (kind == "newer") Database(file()).script("PRAGMA user_version = 2");
+    if (kind == "newer") Database(file()).script("PRAGMA user_version = 99");
     if (kind == "text") writeFile(file(), "shopping list");
     if (kind == "database") Database(file()).script("PRAGMA application_id = 0");
     if (kind == "truncated") fs::resize_file(file(), fs::file_size(file()) / 2);

@@ -62,9 +62,12 @@ struct Look {
 class BedNetPredictor final : public Predictor {
  public:
   BedNetPredictor(const networks::Blocks& weights, std::string name)
-      : network_(networkBackend().load(networks::kBedNet, weights)), name_(std::move(name)) {}
+      : network_(networkBackend().load(networks::kBedNet, weights)),
+        name_(std::move(name)),
+        fingerprint_(fingerprintOf(weights)) {}
 
   [[nodiscard]] std::string name() const override { return name_; }
+  [[nodiscard]] std::uint64_t fingerprint() const override { return fingerprint_; }
   [[nodiscard]] bool takes(Inputs /*inputs*/) const override { return true; }
 
   [[nodiscard]] std::expected<Prediction, InferenceFailure> predict(const Sample& sample,
@@ -122,6 +125,7 @@ class BedNetPredictor final : public Predictor {
 
   std::unique_ptr<networks::Network> network_;
   std::string name_;
+  std::uint64_t fingerprint_;
 };
 
 }  // namespace

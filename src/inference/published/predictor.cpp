@@ -98,9 +98,14 @@ class PublishedPredictor final : public Predictor {
         second_(files, isBpbnet ? Stage::BpbMod2 : Stage::BpwMod2),
         betaNet_(files, Stage::BetaNet) {
     if (!isBpbnet) cal_.emplace(files, Stage::Cal);
+    for (const Stage stage : isBpbnet ? std::vector{Stage::BpbMod1, Stage::BpbMod2, Stage::BetaNet}
+                                      : std::vector{Stage::BpwMod1, Stage::BpwMod2, Stage::BetaNet, Stage::Cal}) {
+      fingerprint_ = fingerprintOf(files[stage].weights, fingerprint_);
+    }
   }
 
   std::string name() const override { return cal_ ? "BPWnet" : "BPBnet"; }
+  std::uint64_t fingerprint() const override { return fingerprint_; }
   bool takes(Inputs inputs) const override { return inputs == Inputs::Depth; }
 
   std::expected<Prediction, InferenceFailure> predict(const Sample& sample, const BodyModel& model) const override {
@@ -148,6 +153,7 @@ class PublishedPredictor final : public Predictor {
   LoadedStage second_;
   LoadedStage betaNet_;
   std::optional<LoadedStage> cal_;
+  std::uint64_t fingerprint_ = 0;
 };
 
 }  // namespace

@@ -22,6 +22,7 @@ struct ExportItem {
   const slp::Tree* tree = nullptr;
   const slp::Subject* subject = nullptr;
   std::optional<MatFrame> simulatedMat{};  ///< Only while its file is made, and if that was asked for.
+  std::optional<Projection> slpMatGrid{};  ///< Likewise, for an inference whose person has such a grid.
 
   [[nodiscard]] const Result& result() const { return *record.result; }
   [[nodiscard]] PosedBody body() const { return model->posed(result().betas, result().pose); }

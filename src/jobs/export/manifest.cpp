@@ -1,6 +1,7 @@
 #include "jobs/export/manifest.h"
 
 #include <nlohmann/json.hpp>
+#include <ranges>
 
 #include "body/model_file.h"
 #include "datasets/names.h"
@@ -37,6 +38,29 @@ Json reviewed(const PoseId& id, const Review& review) {
   return entry;
 }
 
+double rounded(double value, double partsOfOne) { return std::round(partsOfOne * value) / partsOfOne; }
+
+Json inferenceOf(const Inferred& inferred, const Assessment& assessment) {
+  const InferenceRecipe& recipe = inferred.recipe;
+  Json entry = {{"network", recipe.network},
+                {"weights", recipe.weights},
+                {"inputs", keyOf(recipe.inputs)},
+                {"refined", recipe.refined},
+                {"height_cm", rounded(100 * inferred.size.heightM, 10)},
+                {"height_known", recipe.known.heightM.has_value()},
+                {"mass_kg", rounded(inferred.size.massKg, 10)},
+                {"mass_known", recipe.known.massKg.has_value()},
+                {"pressure", inferred.pressure.source == PressureSource::Inferred ? "inferred" : "simulated"}};
+  if (assessment.limbConfidence) {
+    constexpr std::array<const char*, kLimbCount> kLimbKeys = {"trunk",     "head",     "left_arm",
+                                                               "right_arm", "left_leg", "right_leg"};
+    for (const auto [key, chance] : std::views::zip(kLimbKeys, *assessment.limbConfidence)) {
+      entry["limb_confidence"][key] = rounded(chance, 1000);
+    }
+  }
+  return entry;
+}
+
 }  // namespace
 
 std::string Manifest::json() const {
@@ -55,7 +79,9 @@ std::string Manifest::json() const {
     Json& entry = exported.emplace_back(reviewed(item.id, item.record.review));
     entry["origin"] = keyOf(item.result().origin);
     entry["model"] = model.name;
-    entry["quality"] = std::round(1000 * item.result().assessment.quality) / 1000;
+    entry["quality"] = rounded(item.result().assessment.quality, 1000);
+    if (const auto& inferred = item.result().inferred)
+      entry["inference"] = inferenceOf(*inferred, item.result().assessment);
   }
   Json omitted = Json::array();
   for (const auto& [id, omission] : leftOut) {
@@ -75,6 +101,7 @@ std::string Manifest::json() const {
       // Names only: an export is passed on, and whole paths tell of their owner.
       {"study", study.file().filename().string()},
       {"dataset", study.datasetPath().filename().string()},
+      {"source", study.track().isInference() ? "inference" : "fit"},
       {"status", options.acceptedOnly ? "accepted" : "all"},
       {"cover", options.cover ? coverName(*options.cover) : "all"},
       {"simulated_pressure", options.simulatePressure},

@@ -3,8 +3,10 @@
 #include <Eigen/Geometry>
 #include <numbers>
 
+#include "analysis/vertex_pressure.h"
 #include "body/built_in_arrays.h"
 #include "body/model_file.h"
+#include "datasets/mat_grids.h"
 #include "formats/mesh_files.h"
 #include "formats/npz.h"
 #include "formats/pickle.h"
@@ -62,6 +64,24 @@ Mesh meshOf(const ExportItem& item, const Pose& pose) {
   return {vertices, vertexNormals(vertices, item.model->faces), item.model->faces};
 }
 
+/// In the world, with an inference's pressure.
+Mesh loadedMeshOf(const ExportItem& item) {
+  Mesh mesh = meshOf(item, item.result().pose);
+  if (const auto& inferred = item.result().inferred) {
+    mesh.pressureKpa = pressureOnSkin(mesh.vertices, mesh.faces, unpack(inferred->pressure)).ofVertices;
+  }
+  return mesh;
+}
+
+/// A grid with the cells of SLP's mat, and the same middle as `mat`.
+Projection slpMatAround(const MatFrame& mat) {
+  const Projection typical = slp::matProjection(slp::typicalMatFromRay(), slp::bedDistance(slp::kDanaLab));
+  const Eigen::Vector3d middle =
+      mat.projection.unproject(Eigen::Vector2d(mat.values.cols() - 1, mat.values.rows() - 1) / 2, 0);
+  const Eigen::Vector2d step = Eigen::Vector2d(slp::kMatColumns - 1, slp::kMatRows - 1) / 2 - typical.project(middle);
+  return Projection::orthographic(Eigen::Affine2d(Eigen::Translation2d(step)).matrix() * typical.matrix());
+}
+
 std::string spaced(const Eigen::Vector3d& v) { return std::format("{:.6f} {:.6f} {:.6f}", v.x(), v.y(), v.z()); }
 
 /// Writes a joint and all below it, and their values in the same order.
@@ -100,6 +120,12 @@ std::string slp3dFitsFile(const ExportItem& item) {
   arrays["camera_translation"] = floats({3}, Eigen::Vector3d::Zero());
   arrays["camera_focal_length_x"] = arrays["camera_focal_length_y"] = Array::ofScalar<float>(slp::kDepthFocalPx);
   arrays["camera_center"] = floats({2}, centre);
+  if (const auto& inferred = item.result().inferred) {
+    const MatFrame own = unpack(inferred->pressure);
+    const Projection grid = item.slpMatGrid ? *item.slpMatGrid : slpMatAround(own);
+    arrays["pressure_kpa"] = Array::ofMatrix(resampled(own, grid, slp::kMatRows, slp::kMatColumns).values);
+    arrays["pressure_projection"] = Array::ofMatrix(grid.matrix());
+  }
   if (const auto& mat = item.simulatedMat) {
     arrays["simulated_pressure_kpa"] = Array::ofMatrix(mat->values * mat->kpaPerValue.value());
     arrays["simulated_pressure_projection"] = Array::ofMatrix(mat->projection.matrix());
@@ -147,10 +173,10 @@ std::string bvhFile(const ExportItem& item) {
                      frame);
 }
 
-std::string plyFile(const ExportItem& item) { return encodePly(meshOf(item, item.result().pose)); }
+std::string plyFile(const ExportItem& item) { return encodePly(loadedMeshOf(item)); }
 std::string objFile(const ExportItem& item) { return encodeObj(meshOf(item, item.result().pose)); }
 std::string gltfFile(const ExportItem& item) { return encodeGlb(meshOf(item, upright(item, Up::Y))); }
-std::string vtpFile(const ExportItem& item) { return encodeVtp(meshOf(item, item.result().pose)); }
+std::string vtpFile(const ExportItem& item) { return encodeVtp(loadedMeshOf(item)); }
 
 std::string builtInBodyFile(const BodyModel& model) {
   NamedArrays arrays = builtInArrays(whichBuiltIn(model));
