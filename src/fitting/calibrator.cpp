@@ -192,10 +192,9 @@ Calibration hear(std::vector<Witness>& witnesses, const Rig& rig, const BetaNet&
       witness.scene.use(setup);
       if (witness.scene.mat) witness.scene.scaleMat(witness.sunkVolumeShare);
       const PoseSearch search(witness.scene, person);
-      if (round.search == Search::WholeBody && witness.scene.guide != nullptr) {
-        witness.pose = search.settle(followGuide(witness.scene, person), kCoarse, 4);
-      } else if (round.search == Search::WholeBody) {
-        witness.pose = search.fromStarts(typicalStarts(witness.scene, person, {}), {2, 1}).front().pose;
+      if (round.search == Search::WholeBody) {
+        const Breadth breadth{2, witness.scene.guide != nullptr ? 2U : 1U};
+        witness.pose = search.fromStarts(firstStarts(witness.scene, person), breadth).front().pose;
       } else if (round.search == Search::Limbs) {
         witness.pose = search.retryLimbs(witness.pose).pose;
       }

@@ -22,16 +22,23 @@ constexpr float kFreeSpaceShare = 0.35F;
 constexpr float kScalePerNoise = 2.5F;
 /// The prior's poses are those of few people, and were themselves fitted.
 constexpr double kPriorTrust = 0.6;
-/// A network errs alike at neighbouring joints.
+/// A network errs alike at neighbouring joints, and saw the same images as the other terms do.
 constexpr float kGuideTrust = 0.6F;
+constexpr float kGuideTrustBesideSkin = 0.3F;
+/// It has learned how people lie too, so with no image to correct it the prior must not count twice.
+constexpr float kGuideTrustAlone = 2;
+/// Under a cover, only the mat measures the skin itself.
+constexpr float kMatUnderCover = 3;
+constexpr double kClothNoiseM = 0.005;
 
 float weightOf(const Scene& scene, Term term) { return static_cast<float>(scene.weights[term]); }
 
-void addSkeletonTerms(PoseProblem& problem, const Scene& scene, double markNoiseM, MarkSides sides, float pinSlackM) {
+void addSkeletonTerms(PoseProblem& problem, const Scene& scene, double markNoiseM, MarkSides sides, float pinSlackM,
+                      float guideTrust) {
   problem.add<KeypointTerm>(Term::Keypoints, scene.keypoints, markNoiseM, weightOf(scene, Term::Keypoints), sides);
   problem.add<PinTerm>(Term::Pins, scene.pins, pinSlackM, weightOf(scene, Term::Pins));
   if (scene.guide != nullptr) {
-    problem.add<GuideTerm>(Term::Network, *scene.guide, problem.scope(), kGuideTrust * weightOf(scene, Term::Network));
+    problem.add<GuideTerm>(Term::Network, *scene.guide, problem.scope(), guideTrust * weightOf(scene, Term::Network));
   }
   problem.add<PosePriorTerm>(Term::PosePrior, scene.weights[Term::PosePrior] * kPriorTrust);
   problem.add<JointLimitTerm>(Term::JointLimits, scene.weights[Term::JointLimits]);
@@ -41,7 +48,8 @@ void addSkeletonTerms(PoseProblem& problem, const Scene& scene, double markNoise
 }
 
 std::vector<SurfaceTerm*> addAllTerms(PoseProblem& problem, const Scene& scene, const Detail& detail) {
-  addSkeletonTerms(problem, scene, scene.setup.markNoiseM, MarkSides::Either, detail.pinSlackM);
+  addSkeletonTerms(problem, scene, scene.setup.markNoiseM, MarkSides::Either, detail.pinSlackM,
+                   scene.showsSkin() ? kGuideTrustBesideSkin : kGuideTrust);
   std::vector<SurfaceTerm*> surfaces;
   const auto addView = [&](const SurfaceView& view, double noiseM, float samplesPerM2, Term surface, Term freeSpace) {
     const float scale = std::hypot(kScalePerNoise * static_cast<float>(noiseM), detail.blurM);
@@ -50,8 +58,14 @@ std::vector<SurfaceTerm*> addAllTerms(PoseProblem& problem, const Scene& scene, 
     problem.add<FreeSpaceTerm>(freeSpace, view, 0.5F * view.pitchM() + static_cast<float>(noiseM),
                                CauchyLoss{kFreeSpaceShare * samplesPerM2 * weightOf(scene, freeSpace), scale});
   };
-  if (scene.camera) addView(*scene.camera, scene.setup.depthNoiseM, kDepthSamplesPerM2, Term::Depth, Term::FreeSpace);
-  if (scene.mat) addView(*scene.mat, scene.setup.matNoiseM, kMatSamplesPerM2, Term::Mat, Term::Mat);
+  if (scene.camera) {
+    addView(*scene.camera, scene.isCovered ? kClothNoiseM : scene.setup.depthNoiseM, kDepthSamplesPerM2, Term::Depth,
+            Term::FreeSpace);
+  }
+  if (scene.mat) {
+    addView(*scene.mat, scene.setup.matNoiseM, (scene.isCovered ? kMatUnderCover : 1) * kMatSamplesPerM2, Term::Mat,
+            Term::Mat);
+  }
   return surfaces;
 }
 
@@ -61,7 +75,7 @@ std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& p
                                           const Parameters& placed) {
   constexpr double kHeightSpreadM = 0.03;
   auto problem = std::make_unique<PoseProblem>(person, Scope::largeJoints(), 0);
-  addSkeletonTerms(*problem, scene, std::hypot(scene.setup.markNoiseM, 0.01), sides, kCoarse.pinSlackM);
+  addSkeletonTerms(*problem, scene, std::hypot(scene.setup.markNoiseM, 0.01), sides, kCoarse.pinSlackM, kGuideTrust);
   if (scene.camera)
     problem->add<MarkDepthTerm>(Term::Depth, scene.keypoints, *scene.camera, sides, weightOf(scene, Term::Depth));
   problem->add<StillnessTerm>(Term::Bed, placed, Parameters::Unit(2) / (kHeightSpreadM * kHeightSpreadM));
@@ -70,7 +84,7 @@ std::unique_ptr<PoseProblem> marksProblem(const Scene& scene, const ShapedRig& p
 
 std::unique_ptr<PoseProblem> skeletonProblem(const Scene& scene, const ShapedRig& person, const Scope& scope) {
   auto problem = std::make_unique<PoseProblem>(person, scope, 0);
-  addSkeletonTerms(*problem, scene, scene.setup.markNoiseM, MarkSides::Either, kMedium.pinSlackM);
+  addSkeletonTerms(*problem, scene, scene.setup.markNoiseM, MarkSides::Either, kMedium.pinSlackM, kGuideTrustAlone);
   return problem;
 }
 

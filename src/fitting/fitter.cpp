@@ -83,9 +83,7 @@ Calibration Fitter::calibrate(const Physique& physique, std::span<const Evidence
 std::expected<Fit, FitFailure> Fitter::fit(const Calibration& person, const Evidence& evidence) const {
   Task task(*parts_->rig, person, evidence);
   if (const auto obstacle = obstacleToFitting(task.scene)) return std::unexpected(*obstacle);
-  std::vector<Start> starts = typicalStarts(task.scene, task.person, {});
-  if (evidence.guide) starts.insert(starts.begin(), {followGuide(task.scene, task.person)});
-  Fit result = task.searchFrom(starts, task.scene.showsSkin() ? 3 : 0);
+  Fit result = task.searchFrom(firstStarts(task.scene, task.person), task.scene.showsSkin() ? 3 : 0);
   const bool isFinite = result.pose.rotations.allFinite() && result.pose.translation.allFinite() &&
                         std::isfinite(result.assessment.quality);
   if (!isFinite) return std::unexpected(FitFailure::NotFinite);
@@ -100,7 +98,8 @@ Estimate Fitter::estimate(const Physique& physique, const Evidence& evidence, Re
   const auto [calibration, pose] = solveAlone(*parts_->rig, betaNet(), physique, scene);
   scene.use(Setup::unpacked(calibration.setup));
   Task task(*parts_->rig, calibration, std::move(scene));
-  return {calibration, refining ? task.finish(pose) : Fit{limitedPose(pose, task.person), task.assess(pose)}};
+  if (!refining) return {calibration, {limitedPose(pose, task.person), task.assess(pose)}};
+  return {calibration, task.finish(pose)};
 }
 
 Fit Fitter::refine(const Calibration& person, const Evidence& evidence, const Pose& start) const {

@@ -19,11 +19,16 @@ Candidate bestOf(PoseProblem& problem, std::vector<Candidate> candidates, std::s
 }  // namespace
 
 Parameters followGuide(const Scene& scene, const ShapedRig& person) {
-  constexpr double kFollowedCost = 3;
+  constexpr double kFollowedCost = 10;
   const auto whole = skeletonProblem(scene, person, Scope::wholeBody());
+  // The likeliest start of each posture, since joints alone hardly tell front from back before they are solved.
   std::vector<Candidate> starts;
-  for (const Start& start : typicalStarts(scene, person, {})) starts.push_back(whole->evaluate(start.pose));
-  Parameters pose = bestOf(*whole, starts, 2, 6).pose;
+  for (const Posture posture : {Posture::Supine, Posture::Left, Posture::Right, Posture::Prone}) {
+    std::vector<Candidate> ofPosture;
+    for (const Start& start : typicalStarts(scene, person, posture)) ofPosture.push_back(whole->evaluate(start.pose));
+    starts.push_back(std::ranges::min(ofPosture, {}, &Candidate::cost));
+  }
+  Parameters pose = bestOf(*whole, starts, 3, 6).pose;
 
   for (const Limb limb : kArmsAndLegs) {
     const auto problem = skeletonProblem(scene, person, Scope::of(limb));
@@ -36,6 +41,12 @@ Parameters followGuide(const Scene& scene, const ShapedRig& person) {
     pose = bestOf(*problem, placings, 3, 6).pose;
   }
   return whole->solve(pose, {6, 0.1}).pose;
+}
+
+std::vector<Start> firstStarts(const Scene& scene, const ShapedRig& person) {
+  std::vector<Start> starts = typicalStarts(scene, person, {});
+  if (scene.guide != nullptr) starts.insert(starts.begin(), {.pose = followGuide(scene, person), .isSolved = true});
+  return starts;
 }
 
 }  // namespace repose::fitting

@@ -63,7 +63,7 @@ std::vector<Candidate> PoseSearch::fromStarts(std::span<const Start> starts, Bre
   std::vector<Candidate> candidates;
   for (const Start& start : starts.first(std::min<std::size_t>(starts.size(), 2 * breadth.first))) {
     const auto marks = marksProblem(scene_, person_, start.sides, start.pose);
-    candidates.push_back(problem->evaluate(marks->solve(start.pose, {8, 1}).pose));
+    candidates.push_back(problem->evaluate(start.isSolved ? start.pose : marks->solve(start.pose, {8, 1}).pose));
   }
   keepBest(*this, candidates, breadth.first);
   solveEach(*problem, candidates, 4);

@@ -12,6 +12,7 @@ struct Start {
   Parameters pose;
   MarkSides sides = MarkSides::AsGiven;
   double cost = 0;
+  bool isSolved = false;  ///< It already follows the marks and the guide.
 };
 
 /// Lays `pose` on the bed and turns and shifts it onto the marks and the guide, or onto the depth points where there

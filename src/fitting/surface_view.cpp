@@ -6,7 +6,6 @@
 #include <limits>
 
 #include "fitting/clutter.h"
-#include "fitting/cover.h"
 
 namespace repose::fitting {
 namespace {
@@ -103,7 +102,7 @@ SurfaceView SurfaceView::ofCamera(const Sample& sample, const Keypoints& marks, 
   if (cover != nullptr) {
     // The level that a covered bed shows is the cover's.
     bed.coefficients = {0, 0, static_cast<float>(sample.nominalBedZ)};
-    view.cover_ = cover;
+    view.cover_.emplace(*cover, view.skinPoints(view.strideFor(0.012F)), bed);
     view.isClutter_.setConstant(view.depth_.rows(), view.depth_.cols(), false);
     return view;
   }
@@ -177,14 +176,12 @@ bool SurfaceView::seesClutterOver(const Eigen::Vector4f& position) const {
 
 float SurfaceView::trustIn(const Eigen::Vector4f& skinPoint) const {
   constexpr float kAwayFromMarks = 0.3F;
-  // The errors of a guessed gap are alike over a whole limb.
-  constexpr float kUnderCover = 0.5F;
-  if (cover_ != nullptr) return kUnderCover * underneath(*cover_, skinPoint).bodyChance;
+  if (cover_) return cover_->under(skinPoint).bodyChance;
   return outline_ && outline_->showsTrunk() && !outline_->mayBeOnPerson(project(skinPoint)) ? kAwayFromMarks : 1;
 }
 
 float SurfaceView::doubtM(const Eigen::Vector4f& skinPoint) const {
-  return cover_ != nullptr ? underneath(*cover_, skinPoint).spreadM : 0;
+  return cover_ ? cover_->under(skinPoint).spreadM : 0;
 }
 
 int SurfaceView::strideFor(float spacingM) const {
@@ -205,9 +202,9 @@ std::vector<Eigen::Vector4f> SurfaceView::skinPoints(int stride) const {
     for (int column = first; column < depth_.cols(); column += stride) {
       if (!isSkin_(row, column)) continue;
       Eigen::Vector4f point = unproject({column, row}, away_ * depth_(row, column));
-      if (cover_ != nullptr) {
-        const Underneath below = underneath(*cover_, point);
-        if (below.bodyChance < 0.6F) continue;
+      if (cover_) {
+        const Underneath below = cover_->under(point);
+        if (below.bodyChance < CoverModel::kLeastChance) continue;
         point.z() += below.gapM;
       }
       points.push_back(point);

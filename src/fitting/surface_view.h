@@ -7,7 +7,7 @@
 #include "datasets/sample.h"
 #include "fitting/bed_plane.h"
 #include "fitting/corrections.h"
-#include "fitting/guide.h"
+#include "fitting/cover.h"
 #include "fitting/marked_outline.h"
 
 namespace repose::fitting {
@@ -78,7 +78,7 @@ class SurfaceView {
   // For a camera.
   Image<bool> isClutter_;
   std::optional<MarkedOutline> outline_;
-  const Guide* cover_ = nullptr;
+  std::optional<CoverModel> cover_;
 };
 
 }  // namespace repose::fitting

@@ -64,7 +64,7 @@ std::expected<Inference, InferenceFailure> infer(const Predictor& predictor, con
   if (refinement == Refinement::Yes) result.size = fitter.betaNet()(result.body.person.betas);
   result.size = {physique.heightM.value_or(result.size.heightM), physique.massKg.value_or(result.size.massKg)};
   if (refinement == Refinement::Yes) {
-    result.pressure = refinedPressure(result.pressure, sample, model, result.body, result.size.massKg);
+    result.pressure = refinedPressure(result.pressure, sample, model, result.body, result.size);
   }
   return result;
 }

@@ -155,7 +155,10 @@ class DerivativesTest : public QObject {
     Corrections corrections{.keypoints = {}, .pins = {}, .erased = {}, .weights = PerTerm::filled(0)};
     corrections.weights[static_cast<Term>(term)] = 1;
     corrections.pins = {{joint::LeftWrist, {0.1, 0.2, 1.9}, Eigen::Vector3d::UnitZ()}, {joint::Head, {0.2, -0.6, 2}}};
-    const Scene scene(sample_, corrections, Setup{});
+    Guide guide;
+    const JointVectors joints = poseSkeleton(person_.restJoints, truth_).positions;
+    for (int j = 0; j < kJointCount; ++j) guide.joints[j] = {{joints.col(j).cast<float>(), {0.02F, 0.03F, 0.01F}}};
+    const Scene scene(sample_, corrections, Setup{}, term == static_cast<int>(Term::Network) ? &guide : nullptr);
     const auto problem = bodyProblem(scene, person_, kMedium);
 
     // A pose that offends every term: out of place, sunk, with legs through each other and a knee bent backward.

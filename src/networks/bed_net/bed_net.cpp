@@ -79,6 +79,16 @@ Tensor placesOf(const Tensor& raw, const Tensor& centres) {
                     2);
 }
 
+/// The second half of the batch is the mirror image of the first.
+Tensor pooledVotes(const Tensor& raw) {
+  const auto halves = raw.chunk(2);
+  const Tensor mirrored = withSidesExchanged(halves[1]).unflatten(3, {kVoteRows, kVoteColumns}).flip(4).flatten(3);
+  mirrored.select(2, X).neg_();
+  const Tensor own = halves[0].narrow(2, Chance, 1).softmax(3);
+  const Tensor sum = own + mirrored.narrow(2, Chance, 1).softmax(3);
+  return torch::cat({sum / 2, placesOf(mirrored.lerp(halves[0], own / (sum + 1e-12)), voteCentres(raw.options()))}, 2);
+}
+
 /// Each joint teaches the four cells around it, each as much as it is near.
 Tensors jointLosses(const Tensor& raw, const Tensor& joints, const Tensor& isPerson) {
   const Tensor cell = joints.narrow(2, 0, 2) / kVoteCellM;
@@ -117,10 +127,17 @@ class BedNet final : public Model {
     }
   }
 
+  /// The mean of its answers to the recording and to the mirror image, which err in unlike ways.
   [[nodiscard]] Tensors answer(const Tensors& inputs) override {
-    Tensors outputs = forward(inputs);
-    const Tensor raw = outputs.at("votes");
-    outputs["votes"] = torch::cat({raw.narrow(2, Chance, 1).softmax(3), placesOf(raw, voteCentres(raw.options()))}, 2);
+    Tensors both;
+    for (const auto& [name, image] : inputs) both[name] = torch::cat({image, image.flip(2)});
+    Tensors outputs = forward(both);
+    outputs["votes"] = pooledVotes(outputs.at("votes"));
+    for (auto& [name, output] : outputs) {
+      if (name == "votes") continue;
+      const auto halves = output.chunk(2);
+      output = (halves[0] + (output.dim() == 3 ? halves[1].flip(2) : halves[1])) / 2;
+    }
     outputs["sight"] = outputs.at("sight").softmax(1);
     outputs["body"] = outputs.at("body").sigmoid();
     outputs["pressure"] = outputs.at("pressure").relu();

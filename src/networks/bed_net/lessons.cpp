@@ -8,8 +8,6 @@ namespace {
 
 constexpr float kHalfLengthM = kRows * kCellM / 2;
 constexpr float kHalfWidthM = kColumns * kCellM / 2;
-constexpr std::array<std::int64_t, kJoints> kOtherSide = {0,  2,  1,  3,  5,  4,  6,  8,  7,  9,  11, 10,
-                                                          12, 14, 13, 15, 17, 16, 19, 18, 21, 20, 23, 22};
 
 Tensor keptWhere(const Tensor& condition, const Tensor& image) { return torch::where(condition, image, kUnknown); }
 
@@ -90,12 +88,31 @@ void moveOnBed(Tensors& lessons, const Dice& dice) {
   for (std::size_t i = 0; i < names.size(); ++i) lessons[names[i]] = images[i];
 
   Tensor& joints = lessons.at("joints");
-  const Tensor otherSide = torch::tensor(at::IntArrayRef(kOtherSide)).to(joints.device());
-  const auto axes = torch::where(isMirrored, joints.index_select(1, otherSide), joints).chunk(3, 2);
+  const auto axes = torch::where(isMirrored, withSidesExchanged(joints), joints).chunk(3, 2);
   joints = torch::cat({scale * (cosine * side * axes[0] - sine * axes[1]) + shiftX,
                        scale * (sine * side * axes[0] + cosine * axes[1]) + shiftY, axes[2]},
                       2);
   lessons["size"] = lessons.at("size") * torch::cat({scale, scale.square()}, 1).squeeze(2);
+}
+
+/// Real people hold limbs up or rest them on things, and real mattresses are uneven. What is lifted bears less.
+void liftParts(Tensors& lessons, const Dice& dice) {
+  constexpr double kRaisedM = 0.06;
+  const Tensor lift =
+      (dice.field(24) + 0.6 * dice.field(12)) * dice.within(-0.01, 0.028).relu() + dice.within(-0.02, 0.02).relu();
+  Tensor& heights = lessons.at("heights");
+  heights = heights + (lift * (heights / kRaisedM).clamp(0, 1)).maximum(-0.8 * heights.relu());
+  Tensor& joints = lessons.at("joints");
+  const Tensor places = torch::stack({joints.select(2, 0) / kHalfWidthM, joints.select(2, 1) / kHalfLengthM}, 2);
+  joints.select(2, 2) += torch::grid_sampler(lift.unsqueeze(1), places.unsqueeze(1), 0, 1, false).flatten(1);
+
+  const Tensor reliefKpa = lift * dice.within(30, 100);
+  for (const char* name : {"mat", "pressure"}) {
+    Tensor& image = lessons.at(name);
+    const Tensor before = image.relu();
+    const Tensor after = (before - reliefKpa.maximum(-before)).relu() + 1e-3 * before;
+    image = keptWhere(isKnown(image), after * before.sum({1, 2}, true) / (after.sum({1, 2}, true) + 1e-6));
+  }
 }
 
 /// Beds differ in size and in what stands around them, and none is quite where it is said to be.
@@ -182,6 +199,12 @@ void leaveOutInputs(Tensors& lessons, const Dice& dice) {
 
 }  // namespace
 
+Tensor withSidesExchanged(const Tensor& byJoint) {
+  const Tensor otherSide =
+      torch::tensor({0, 2, 1, 3, 5, 4, 6, 8, 7, 9, 11, 10, 12, 14, 13, 15, 17, 16, 19, 18, 21, 20, 23, 22});
+  return byJoint.index_select(1, otherSide.to(byJoint.device()));
+}
+
 Tensors plainLessons(const Tensors& rows) {
   const Tensor& heights = rows.at("heights");
   const Tensor covers = torch::arange(heights.size(0), heights.options().dtype(torch::kLong)) % heights.size(1);
@@ -196,9 +219,10 @@ Tensors variedLessons(const Tensors& rows) {
   const Tensor covers = (dice.within(0.5, 3).clamp_max(2.5)).to(torch::kLong);
   // A cover may be tucked in or cling, and so stand off the body less than it was found to.
   const Tensor drape =
-      torch::where(dice.chance(0.4), (dice.within(0.4, 1.1) + 0.25 * dice.field(12)).clamp(0.1, 1.2), 1);
+      torch::where(dice.chance(0.5), (dice.within(0.2, 1.1) + 0.2 * dice.field(12)).clamp(0.1, 1.2), 1);
   Tensors lessons = underCovers(rows, covers, drape);
   moveOnBed(lessons, dice);
+  liftParts(lessons, dice);
   varyRoom(lessons, dice);
   varyMat(lessons.at("mat"), dice);
   addOtherSights(lessons);

@@ -7,6 +7,9 @@ namespace repose::networks::bed_net {
 
 [[nodiscard]] inline Tensor isKnown(const Tensor& image) { return image > kUnknown / 2; }
 
+/// The joints are the second axis.
+[[nodiscard]] Tensor withSidesExchanged(const Tensor& byJoint);
+
 /// Both take prepared rows, and give one recording of each ("heights", "mat") with its answers ("joints", "size",
 /// "pressure", "body", "gap", "sight").
 
