@@ -46,8 +46,8 @@ class Reviewer {
     ticks.start(2);
     steps.start(250);
     press(Qt::Key_R, Qt::ControlModifier);
-    if (!controller_.isFitting()) throw Error("Fit all did not start");
-    await([&] { return !controller_.isFitting(); });
+    if (!controller_.hasJob()) throw Error("Fit all did not start");
+    await([&] { return !controller_.hasJob(); });
     steps.stop();
     QTest::qWait(100);
     gaps.print("Stall during Fit all");

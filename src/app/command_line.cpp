@@ -184,8 +184,11 @@ void declare(CLI::App& command, RenderCommand& render) {
   addPath(command, "--out", "DIR", options.out, "The folder for the pictures")->required();
   addSubjects(command, options.subjects);
   addNumbers(command, "--poses", options.poses, "Only these poses");
-  addCover(command, options.cover, "The recordings to draw on, uncover unless given");
-  const Names views = {"top", "side", "underside", "colour", "infrared", "depth", "mat", "simulated-mat"};
+  addChoice<Source>(command, "--source", "S", {"fit", "inference"}, options.source,
+                    "Which results: the fits, unless there are only inferences");
+  addCover(command, options.cover, "The recordings to draw on: uncover, or the thinnest with inferences");
+  const Names views = {"top",   "side", "underside",     "skin",         "colour",    "infrared",
+                       "depth", "mat",  "simulated-mat", "inferred-mat", "difference"};
   const auto setViews = [&options, views](const Names& texts) {
     options.views.clear();
     for (const std::string& text : texts) options.views.push_back(static_cast<RenderView>(indexAmong(views, text)));
@@ -295,7 +298,7 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
                            "shard1.repose shard2.repose --out slp.repose");
   addCommand<ExportCommand>(app, job, threads, "export", "Write a study's results for other programs",
                             "slp.repose --format slp-3dfits --out fits --status all");
-  addCommand<RenderCommand>(app, job, threads, "render", "Draw a picture of each fit",
+  addCommand<RenderCommand>(app, job, threads, "render", "Draw a picture of each fit or inference",
                             "slp.repose --out pictures --subjects 1");
   addCommand<SimulateCommand>(app, job, threads, "simulate",
                               "Make people at rest in bed, with depth, pressure and the truth",

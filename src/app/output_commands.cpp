@@ -35,7 +35,7 @@ ExitStatus RenderCommand::run(const Invocation& invocation) const {
   printProblems(summary.problems);
   std::println("Drew {} in {}.", counted(summary.written, "picture"), options.out.string());
   if (summary.kept > 0) std::println("Kept {} from before; --overwrite draws anew.", counted(summary.kept, "picture"));
-  if (summary.unfitted > 0) std::println("Left out {} with no fit.", counted(summary.unfitted, "pose"));
+  if (summary.unfitted > 0) std::println("Left out {} with no body.", counted(summary.unfitted, "pose"));
   if (invocation.stop.stop_requested()) std::println("Stopped. Run the same command to go on.");
   return summary.problems.empty() && !invocation.stop.stop_requested() ? ExitStatus::Done : ExitStatus::Failed;
 }

@@ -15,7 +15,37 @@
 namespace repose {
 namespace {
 
-bool isOfScene(RenderView view) { return view <= RenderView::Underside; }
+bool isOfScene(RenderView view) { return view <= RenderView::Skin; }
+
+/// `options` with a source, a cover and views.
+RenderOptions completed(RenderOptions options, const Study& study) {
+  using enum RenderView;
+  const std::vector<Track> tracks = exportableTracks(study);
+  if (!options.source)
+    options.source = !tracks.empty() && tracks.front().isInference() ? Source::Inference : Source::Fit;
+  if (options.source == Source::Fit) {
+    if (options.views.empty()) options.views = {Top, Side, Colour, Depth, Mat};
+    if (std::ranges::contains(options.views, InferredMat)) throw Error("Only an inference has an inferred mat to draw");
+    options.cover = options.cover.value_or(Cover::Uncovered);
+    return options;
+  }
+  const auto inferred = std::ranges::find_if(tracks, &Track::isInference);
+  if (inferred == tracks.end()) throw FileError(options.study, "it holds no inferences");
+  if (options.views.empty()) options.views = {Top, Depth, Mat, InferredMat, Difference, Skin};
+  if (!options.cover) options.cover = inferred->inferredUnder;
+  return options;
+}
+
+/// An inference's own, or for a fit the recorded one if there is any.
+ImageKind pressureForSkin(const Scene& scene) {
+  if (scene.inferredMat) return ImageKind::InferredMat;
+  return hasImage(scene, ImageKind::Mat) ? ImageKind::MatInKpa : ImageKind::SimulatedMat;
+}
+
+bool needsSimulation(const Scene& scene, RenderView view) {
+  return view == RenderView::SimulatedMat || (view == RenderView::Difference && !scene.inferredMat) ||
+         (view == RenderView::Skin && pressureForSkin(scene) == ImageKind::SimulatedMat);
+}
 
 std::vector<SampleId> chosenSamples(const Dataset& dataset, const RenderOptions& options) {
   const auto among = [](const std::vector<int>& numbers, int number) {
@@ -36,22 +66,25 @@ Modalities modalitiesOf(const RenderOptions& options) {
 }
 
 std::filesystem::path pictureFile(const RenderOptions& options, const SampleId& id) {
-  std::string name = nameOf(id) + ".png";
+  std::string name = nameOf(id) + (options.source == Source::Inference ? "_inferred.png" : ".png");
   std::ranges::replace(name, '/', '_');
   return options.out / name;
 }
 
-Canvas panelOf(const Scene& scene, RenderView which, const Frame& frame, const Theme& theme,
+Canvas panelOf(const Scene& scene, RenderView which, ImageKind recordedMat, const Frame& frame, const Theme& theme,
                std::optional<SceneRenderer>& renderer) {
   if (isOfScene(which)) {
-    constexpr std::array kOrbits = {kTopOrbit, kSideOrbit, kUndersideOrbit};
-    constexpr std::array kTitles = {"Top", "Side", "Underside"};
+    constexpr std::array kOrbits = {kTopOrbit, kSideOrbit, kUndersideOrbit, kUndersideOrbit};
+    constexpr std::array kTitles = {"Top", "Side", "Underside", "Underside"};
     const auto index = static_cast<std::size_t>(which);
-    return renderer->panel(scene, parallelView(wholeScene(scene), frame, kOrbits[index]), {}, theme, kTitles[index]);
+    Layers layers{.points = which != RenderView::Skin, .skeleton = which != RenderView::Skin};
+    if (which == RenderView::Skin || scene.inferredMat) layers.skin = pressureForSkin(scene);
+    return renderer->panel(scene, parallelView(wholeScene(scene), frame, kOrbits[index]), layers, theme,
+                           kTitles[index]);
   }
-  constexpr std::array kKinds = {ImageKind::Colour, ImageKind::Infrared, ImageKind::Depth, ImageKind::Mat,
-                                 ImageKind::SimulatedMat};
-  const ImageKind kind = kKinds[static_cast<int>(which) - static_cast<int>(RenderView::Colour)];
+  const std::array kinds = {ImageKind::Colour,       ImageKind::Infrared,    ImageKind::Depth,     recordedMat,
+                            ImageKind::SimulatedMat, ImageKind::InferredMat, ImageKind::Difference};
+  const ImageKind kind = kinds[static_cast<int>(which) - static_cast<int>(RenderView::Colour)];
   return ImageRenderer().panel(scene, kind, imageView(kind, wholeBed(scene), frame), {}, theme);
 }
 
@@ -63,9 +96,11 @@ RgbImage pictureOf(const Scene& scene, const RenderOptions& options, std::option
   const Frame frame = pictureFrame({options.heightPx * 43 / 100, options.heightPx, scale});
   Canvas sheet(static_cast<int>(options.views.size()) * (frame.width + gap) + gap, options.heightPx, scale,
                theme.background);
+  const ImageKind recordedMat =
+      std::ranges::contains(options.views, RenderView::Difference) ? ImageKind::MatInKpa : ImageKind::Mat;
   int left = gap;
   for (const RenderView view : options.views) {
-    sheet.paste(panelOf(scene, view, frame, theme, renderer), left, 0);
+    sheet.paste(panelOf(scene, view, recordedMat, frame, theme, renderer), left, 0);
     left += frame.width + gap;
   }
   return lettered(std::move(sheet));
@@ -80,12 +115,13 @@ void writeWhole(const std::filesystem::path& file, const RgbImage& image) {
 
 }  // namespace
 
-RenderSummary renderStudy(const RenderOptions& options, const Progress& progress) {
-  if (options.views.empty()) throw Error("Choose at least one view");
-  if (options.heightPx < kLeastPictureHeightPx || options.heightPx > kMostPictureHeightPx) {
+RenderSummary renderStudy(const RenderOptions& asked, const Progress& progress) {
+  if (asked.heightPx < kLeastPictureHeightPx || asked.heightPx > kMostPictureHeightPx) {
     throw Error("A picture's height must be from {} to {} pixels", kLeastPictureHeightPx, kMostPictureHeightPx);
   }
-  const std::shared_ptr<Study> study = Study::open(options.study, Access::Read);
+  std::shared_ptr<Study> study = Study::open(asked.study, Access::Read);
+  const RenderOptions options = completed(asked, *study);
+  if (options.source == Source::Inference) study = study->on(inferencesUnder(*options.cover));
   if (options.dataset) study->relinkDataset(*options.dataset);
   const std::shared_ptr<const Dataset> dataset = study->dataset();
   if (liesIn(options.out, dataset->root()))
@@ -131,7 +167,10 @@ RenderSummary renderStudy(const RenderOptions& options, const Progress& progress
         const PoseRecord record = study->record(batch[i].pose);
         Scene& scene = scenes[i];
         scene = sceneOf(std::make_shared<Sample>(dataset->load(batch[i], modalitiesOf(options))), record, bodies);
-        if (!std::ranges::contains(options.views, RenderView::SimulatedMat)) return;
+        const SubjectId& subject = batch[i].pose.subject;
+        scene.massKg = massKgOf(overridden(dataset->physique(subject), study->subject(subject).overrides),
+                                *record.result, *scene.figure->model);
+        if (std::ranges::none_of(options.views, [&](RenderView view) { return needsSimulation(scene, view); })) return;
         scene.simulatedMat = std::make_shared<MatFrame>(pressureOfResult(
             *study, *dataset, *scene.sample, *scene.figure->model, record.result->betas, record.result->pose));
       });

@@ -17,6 +17,13 @@ struct Wording {
   std::string pressure = "Pressure, measured";
   std::string simulatedPressure = "Pressure, simulated";
   std::string pressureOfFit = "Simulated from the fit";
+  std::string inferredPressure = "Pressure, inferred";
+  std::string rescaledPressure = "Measured, rescaled";
+  std::string rescaledSimulatedPressure = "Simulated, rescaled";
+  std::string inferredDifference = "Inferred minus recorded";
+  std::string simulatedDifference = "Simulated minus recorded";
+  std::string notInferred = "Needs an inference";
+  std::string nothingToCompare = "Nothing to compare";
   std::string notFitted = "Needs a fit";
   std::string notRecorded = "Not recorded";
   std::string notRead = "Missing or unreadable";
@@ -26,6 +33,10 @@ struct Wording {
   std::string height = "Height above bed (cm)";
   std::string calibratedPressure = "Pressure (kPa)";
   std::string rawPressure = "Uncalibrated (raw units)";
+  std::string rescaledTo = "kPa, rescaled to %1 kg";
+  std::string difference = "Difference (kPa)";
+  std::string onSkinInKpa = "%1 (kPa) · grey: none";  ///< Of a pressure's title, as is the next.
+  std::string onSkinRaw = "%1 (raw) · grey: none";
 };
 
 struct ColourScale {

@@ -7,19 +7,14 @@
 #include "body/rasterizer.h"
 #include "fitting/depth_cloud.h"
 #include "viz/overlay.h"
+#include "viz/pressure_map.h"
+#include "viz/quantile.h"
 #include "viz/resampling.h"
 
 namespace repose {
 namespace {
 
 constexpr float kLowestHeightM = -0.05F;
-
-/// Reorders `values`, which must not be empty. `share` is below 1.
-float quantile(std::vector<float>& values, double share) {
-  const auto found = values.begin() + static_cast<int>(share * static_cast<double>(values.size()));
-  std::ranges::nth_element(values, found);
-  return *found;
-}
 
 RgbImage coloured(const Image<float>& shares, ColourMap map) {
   std::array<Colour, 256> table;
@@ -72,33 +67,6 @@ Canvas depthPicture(const Scene& scene, const View& view, Colour outside) {
   return resampled(image.image(), depth.projection, view, outside);
 }
 
-const MatFrame& matOf(const Scene& scene, ImageKind kind) {
-  return kind == ImageKind::Mat ? *scene.sample->mat : *scene.simulatedMat;
-}
-
-/// A round number above nearly all the loaded cells, so that one peak does not darken the rest.
-double highPressure(const MatFrame& mat) {
-  constexpr double kShareShown = 0.99;
-  std::vector<float> loaded;
-  for (const float value : mat.values.reshaped() * mat.kpaPerValue.value_or(1)) {
-    if (value > 0 && std::isfinite(value)) loaded.push_back(value);
-  }
-  if (loaded.empty()) return 1;
-  const double high = quantile(loaded, kShareShown);
-  const double decade = std::pow(10, std::floor(std::log10(high)));
-  const double step = high < 3 * decade ? decade / 2 : decade;
-  return std::ceil(high / step) * step;
-}
-
-ColourScale pressureScale(const Scene& scene, ImageKind kind, const Wording& wording) {
-  const MatFrame& mat = matOf(scene, kind);
-  // On one scale, the recorded and the simulated pressure can be compared.
-  const bool comparable = hasImage(scene, ImageKind::Mat) && scene.sample->mat->kpaPerValue;
-  const double high = highPressure(comparable ? *scene.sample->mat : mat);
-  return {ColourMap::Pressure, 0, high, (mat.values * mat.kpaPerValue.value_or(1) > static_cast<float>(high)).any(),
-          mat.kpaPerValue ? wording.calibratedPressure : wording.rawPressure};
-}
-
 Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, const Theme& theme) {
   const Sample& sample = *scene.sample;
   if (!hasImage(scene, kind))
@@ -107,9 +75,9 @@ Canvas recordedPicture(const Scene& scene, ImageKind kind, const View& view, con
   const Colour outside = mapped(ColourMap::Height, 0);
   if (kind == ImageKind::Depth) return depthPicture(scene, view, outside);
   if (isMat(kind)) {
-    const MatFrame& mat = matOf(scene, kind);
-    const float sharePerValue = mat.kpaPerValue.value_or(1) / static_cast<float>(pressureScale(scene, kind, {}).high);
-    return resampled(coloured(mat.values * sharePerValue, ColourMap::Pressure), mat.projection, view, outside);
+    const PressureMap map = pressureMap(scene, kind, {});
+    const auto shareOf = [&](float value) { return map.shareOf(value * map.mat.kpaPerValue.value_or(1)); };
+    return resampled(coloured(map.mat.values.unaryExpr(shareOf), map.scale.map), map.mat.projection, view, outside);
   }
   const ColourFrame& frame = kind == ImageKind::Colour ? *sample.colour : *sample.infrared;
   return resampled(frame.image, frame.projection, view, outside);
@@ -121,20 +89,20 @@ bool hasSimulatedRecording(const Scene& scene) {
 
 std::string whyAbsent(const Scene& scene, ImageKind kind, const Wording& wording) {
   if (kind == ImageKind::SimulatedMat) return scene.figure ? std::string() : wording.notFitted;
+  if (kind == ImageKind::InferredMat) return wording.notInferred;
+  if (kind == ImageKind::Difference) return wording.nothingToCompare;
   return scene.sample->problems.empty() ? wording.notRecorded : wording.notRead;
 }
 
 Caption captionOf(const Scene& scene, ImageKind kind, const Layers& layers, const Wording& wording) {
-  const std::array titles = {wording.colour, wording.infrared, wording.depth,
-                             hasSimulatedRecording(scene) ? wording.simulatedPressure : wording.pressure,
-                             wording.pressureOfFit};
-  Caption caption{titles[static_cast<int>(kind)], {}};
+  const std::array titles = {wording.colour, wording.infrared, wording.depth};
+  Caption caption{isMat(kind) ? pressureTitle(scene, kind, wording) : titles[static_cast<int>(kind)], {}};
   if (!hasImage(scene, kind)) return caption;
   if (kind == ImageKind::Depth) {
     caption.key = ColourScale{ColourMap::Height, 100 * kLowestHeightM, 100 * highestHeightM(*scene.sample), false,
                               wording.height};
   } else if (isMat(kind)) {
-    caption.key = pressureScale(scene, kind, wording);
+    caption.key = pressureMap(scene, kind, wording).scale;
   } else if (layers.skeleton || layers.outline || layers.largeMarks) {
     caption.key = std::vector<Swatch>{{kLeftColour, wording.left}, {kRightColour, wording.right}};
   }
@@ -145,7 +113,9 @@ Caption captionOf(const Scene& scene, ImageKind kind, const Layers& layers, cons
 void drawShadedBody(Canvas& canvas, const View& view, const Scene& scene) {
   const Figure& figure = *scene.figure;
   const Eigen::Matrix3Xi& faces = figure.model->faces;
-  const Eigen::VectorXf distancesM = distancesToDepth(*scene.sample, figure.body.vertices, faces);
+  // An inference may lie well under its cover, and be right.
+  const Eigen::VectorXf distancesM = scene.inferredMat ? Eigen::VectorXf::Zero(figure.body.vertices.cols()).eval()
+                                                       : distancesToDepth(*scene.sample, figure.body.vertices, faces);
   const auto colourOf = [&](int v) {
     const Colour pale = mixed(kMiddleColour, sideColour(sideOf(figure.limbs[v])), 0.6F);
     const float share = distancesM[v] > 0 ? std::min(distancesM[v] / kFarthestDistanceM, 1.F) : 0;
@@ -163,23 +133,6 @@ void drawShadedBody(Canvas& canvas, const View& view, const Scene& scene) {
 
 }  // namespace
 
-bool hasImage(const Scene& scene, ImageKind kind) {
-  const Sample& sample = *scene.sample;
-  switch (kind) {
-    case ImageKind::Colour:
-      return sample.colour && !sample.colour->image.pixels.empty();
-    case ImageKind::Infrared:
-      return sample.infrared && !sample.infrared->image.pixels.empty();
-    case ImageKind::Depth:
-      return sample.depth && sample.depth->zM.size() > 0;
-    case ImageKind::Mat:
-      return sample.mat && sample.mat->values.size() > 0;
-    case ImageKind::SimulatedMat:
-      return scene.simulatedMat != nullptr;
-  }
-  return false;
-}
-
 View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
   if (!isMat(kind)) return cameraView(viewport, frame);
   // The mat's own projection starts from the world's x and y, so this one does too.
@@ -191,7 +144,9 @@ View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame) {
 Canvas ImageRenderer::panel(const Scene& scene, ImageKind kind, const View& view, const Layers& layers,
                             const Theme& theme, const Wording& wording) {
   Inputs inputs{scene.sample,
-                kind == ImageKind::SimulatedMat ? scene.simulatedMat : nullptr,
+                isMat(kind) ? scene.simulatedMat : nullptr,
+                isMat(kind) ? scene.inferredMat : nullptr,
+                isMat(kind) ? scene.massKg : std::nullopt,
                 scene.corrections.erased,
                 kind,
                 view.frame,

@@ -4,11 +4,6 @@
 
 namespace repose {
 
-enum class ImageKind { Colour, Infrared, Depth, Mat, SimulatedMat };
-
-[[nodiscard]] bool hasImage(const Scene& scene, ImageKind kind);
-[[nodiscard]] constexpr bool isMat(ImageKind kind) { return kind == ImageKind::Mat || kind == ImageKind::SimulatedMat; }
-
 /// Every image is straightened into the world's frame, so that one viewport shows the same place in each.
 [[nodiscard]] View imageView(ImageKind kind, const Viewport& viewport, const Frame& frame);
 
@@ -23,6 +18,8 @@ class ImageRenderer {
   struct Inputs {
     std::shared_ptr<const Sample> sample;
     std::shared_ptr<const MatFrame> simulatedMat;
+    std::shared_ptr<const MatFrame> inferredMat;
+    std::optional<double> massKg;
     std::vector<ErasedDisc> erased;
     ImageKind kind = ImageKind::Colour;
     Frame frame;

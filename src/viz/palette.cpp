@@ -26,6 +26,15 @@ constexpr std::array<Colour, 9> kDistanceStops = {{{240, 235, 226},
                                                    {200, 88, 117},
                                                    {189, 59, 100},
                                                    {178, 16, 84}}};
+constexpr std::array<Colour, 9> kDifferenceStops = {{{13, 83, 175},
+                                                     {77, 124, 194},
+                                                     {130, 163, 212},
+                                                     {185, 202, 227},
+                                                     {242, 242, 242},
+                                                     {226, 192, 188},
+                                                     {207, 142, 136},
+                                                     {184, 92, 87},
+                                                     {158, 34, 37}}};
 // Viridis, by Nathaniel Smith, Stefan van der Walt and Eric Firing (CC0).
 constexpr std::array<Colour, 9> kPressureStops = {{{68, 1, 84},
                                                    {71, 45, 123},
@@ -50,9 +59,8 @@ Colour mixed(Colour from, Colour to, float share) {
 }
 
 Colour mapped(ColourMap map, float share) {
-  const auto& stops = map == ColourMap::Height     ? kHeightStops
-                      : map == ColourMap::Pressure ? kPressureStops
-                                                   : kDistanceStops;
+  static constexpr std::array kMaps = {kHeightStops, kPressureStops, kDistanceStops, kDifferenceStops};
+  const auto& stops = kMaps[static_cast<int>(map)];
   const float place = (share > 0 ? std::min(share, 1.F) : 0) * static_cast<float>(stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
   return mixed(stops[below], stops[below + 1], place - static_cast<float>(below));

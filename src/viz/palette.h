@@ -30,8 +30,8 @@ inline constexpr Colour kInkColour{20, 22, 28};
 /// `from` at share 0, `to` at share 1.
 [[nodiscard]] Colour mixed(Colour from, Colour to, float share);
 
-/// In each, equal steps of value look like equal steps of lightness.
-enum class ColourMap { Height, Pressure, Distance };
+/// In each, equal steps of value look like equal steps of lightness. Difference is lightest in its middle.
+enum class ColourMap { Height, Pressure, Distance, Difference };
 /// `share` runs from 0 to 1, and is held to that range. NaN counts as 0.
 [[nodiscard]] Colour mapped(ColourMap map, float share);
 

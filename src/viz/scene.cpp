@@ -29,6 +29,29 @@ std::optional<Eigen::Vector3d> Scene::markPoint(int mark) const {
       [&](const Keypoint& keypoint) -> Eigen::Vector3d { return markZ(mark) * keypoint.ray.homogeneous().eval(); });
 }
 
+bool hasImage(const Scene& scene, ImageKind kind) {
+  const Sample& sample = *scene.sample;
+  switch (kind) {
+    case ImageKind::Colour:
+      return sample.colour && !sample.colour->image.pixels.empty();
+    case ImageKind::Infrared:
+      return sample.infrared && !sample.infrared->image.pixels.empty();
+    case ImageKind::Depth:
+      return sample.depth && sample.depth->zM.size() > 0;
+    case ImageKind::Mat:
+    case ImageKind::MatInKpa:
+      return sample.mat && sample.mat->values.size() > 0;
+    case ImageKind::SimulatedMat:
+      return scene.simulatedMat != nullptr;
+    case ImageKind::InferredMat:
+      return scene.inferredMat != nullptr;
+    case ImageKind::Difference:
+      return (scene.inferredMat || scene.simulatedMat) && hasImage(scene, ImageKind::Mat) &&
+             (sample.mat->kpaPerValue || scene.massKg);
+  }
+  return false;
+}
+
 Side sideOf(Limb limb) {
   if (limb == Limb::LeftArm || limb == Limb::LeftLeg) return Side::Left;
   return limb == Limb::RightArm || limb == Limb::RightLeg ? Side::Right : Side::Middle;

@@ -25,6 +25,8 @@ struct Scene {
   std::shared_ptr<const Figure> figure;          ///< Null until the sample is fitted.
   std::shared_ptr<const Figure> ghost;           ///< Another version to compare with, or null.
   std::shared_ptr<const MatFrame> simulatedMat;  ///< Under the figure, or null. It is never part of the sample.
+  std::shared_ptr<const MatFrame> inferredMat;   ///< Null unless the figure is an inference.
+  std::optional<double> massKg;                  ///< The person's, which a mat with no calibration is rescaled to.
   Corrections corrections;
   std::optional<Limb> doubtfulLimb;
 
@@ -36,6 +38,19 @@ struct Scene {
   [[nodiscard]] std::optional<Eigen::Vector3d> markPoint(int mark) const;
 };
 
+enum class ImageKind {
+  Colour,
+  Infrared,
+  Depth,
+  Mat,
+  SimulatedMat,
+  InferredMat,
+  MatInKpa,   ///< The sample's mat, rescaled to the person's weight if it has no calibration.
+  Difference  ///< The inferred pressure, or else the simulated one, less MatInKpa.
+};
+[[nodiscard]] constexpr bool isMat(ImageKind kind) { return kind >= ImageKind::Mat; }
+[[nodiscard]] bool hasImage(const Scene& scene, ImageKind kind);
+
 /// Which parts of a scene are drawn.
 struct Layers {
   bool points = true;
@@ -44,6 +59,8 @@ struct Layers {
   bool seeThrough = false;
   bool outline = true;
   bool largeMarks = false;  ///< As handles to drag, in front of the joints.
+  /// The pressure that colours the skin in 3D. With none, its distance from the depth points does.
+  std::optional<ImageKind> skin{};
 
   bool operator==(const Layers&) const = default;
 };

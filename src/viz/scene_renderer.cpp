@@ -19,10 +19,13 @@
 #include <cmath>
 #include <cstdlib>
 #include <deque>
+#include <tuple>
 
+#include "analysis/vertex_pressure.h"
 #include "core/error.h"
 #include "fitting/depth_cloud.h"
 #include "viz/overlay.h"
+#include "viz/pressure_map.h"
 
 VTK_MODULE_INIT(vtkRenderingOpenGL2)
 
@@ -168,25 +171,60 @@ struct SceneRenderer::Parts {
 
   // What the costly parts were last worked out for.
   Scene drawn;
-  Eigen::VectorXf distancesM;
+  std::optional<ImageKind> drawnSkin;
+  std::vector<Colour> skin;
+  std::optional<ColourScale> skinScale;
   Eigen::Matrix3Xf cloud;
 
-  void measure(const Scene& scene);
+  void measure(const Scene& scene, std::optional<ImageKind> pressure, const Wording& wording);
+  void paintDistances(const Scene& scene, const Wording& wording);
+  void paintPressure(const Figure& figure, const PressureMap& map);
   void hideAll();
   Canvas render(const View& view, const Theme& theme);
 };
 
-void SceneRenderer::Parts::measure(const Scene& scene) {
+void SceneRenderer::Parts::measure(const Scene& scene, std::optional<ImageKind> pressure, const Wording& wording) {
   constexpr int kPointStride = 3;
   const bool newSample = scene.sample != drawn.sample;
   if (newSample || scene.corrections.erased != drawn.corrections.erased) {
     cloud = personPoints(*scene.sample, scene.corrections.erased, kPointStride);
   }
-  if (scene.figure && (newSample || scene.figure != drawn.figure)) {
-    const Figure& figure = *scene.figure;
-    distancesM = distancesToDepth(*scene.sample, figure.body.vertices, figure.model->faces);
+  const auto skinInputs = [](const Scene& of) {
+    return std::tie(of.figure, of.simulatedMat, of.inferredMat, of.massKg);
+  };
+  if (newSample || pressure != drawnSkin || skinInputs(scene) != skinInputs(drawn)) {
+    skin.assign(scene.figure ? scene.figure->model->vertexCount() : 0, kUnseenColour);
+    skinScale.reset();
+    if (scene.figure && !pressure) paintDistances(scene, wording);
+    if (scene.figure && pressure && hasImage(scene, *pressure)) {
+      paintPressure(*scene.figure, pressureMap(scene, *pressure, wording));
+    }
   }
   drawn = scene;
+  drawnSkin = pressure;
+}
+
+void SceneRenderer::Parts::paintDistances(const Scene& scene, const Wording& wording) {
+  if (!scene.sample->depth) return;
+  const Figure& figure = *scene.figure;
+  const Eigen::VectorXf distancesM = distancesToDepth(*scene.sample, figure.body.vertices, figure.model->faces);
+  for (int v = 0; v < distancesM.size(); ++v) {
+    if (!std::isnan(distancesM[v])) skin[v] = mapped(ColourMap::Distance, distancesM[v] / kFarthestDistanceM);
+  }
+  skinScale = ColourScale{ColourMap::Distance, 0, 1000 * kFarthestDistanceM, true, wording.distance};
+}
+
+void SceneRenderer::Parts::paintPressure(const Figure& figure, const PressureMap& map) {
+  // The faintest load fades into the grey, so that a patch has a soft edge where the mesh is coarse.
+  constexpr float kFaintShare = 0.06F;
+  const Eigen::VectorXf pressures = pressureOnSkin(figure.body.vertices, figure.model->faces, map.mat).ofVertices;
+  for (int v = 0; v < pressures.size(); ++v) {
+    const float share = map.shareOf(pressures[v]);
+    skin[v] = mixed(kUnseenColour, mapped(map.scale.map, share), std::min(share / kFaintShare, 1.F));
+  }
+  skinScale = map.scale;
+  skinScale->openEnded |= pressures.maxCoeff() > map.scale.high;
+  skinScale->name = map.nameOnSkin;
 }
 
 void SceneRenderer::Parts::hideAll() {
@@ -237,7 +275,7 @@ SceneRenderer::~SceneRenderer() = default;
 Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& layers, const Theme& theme,
                             const std::string& title, const Wording& wording) {
   Parts& parts = *parts_;
-  parts.measure(scene);
+  parts.measure(scene, layers.skin, wording);
   parts.hideAll();
 
   parts.bed.actor->SetVisibility(layers.bed);
@@ -251,12 +289,7 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
 
   parts.body.actor->SetVisibility(scene.figure != nullptr);
   parts.body.actor->GetProperty()->SetOpacity(layers.seeThrough ? 0.35 : 1);
-  if (scene.figure) {
-    setFigure(parts.body, *scene.figure, view, [&](int v) {
-      const float distance = parts.distancesM[v];
-      return std::isnan(distance) ? kUnseenColour : mapped(ColourMap::Distance, distance / kFarthestDistanceM);
-    });
-  }
+  if (scene.figure) setFigure(parts.body, *scene.figure, view, [&](int v) { return parts.skin[v]; });
   parts.ghost.actor->SetVisibility(scene.ghost != nullptr);
   if (scene.ghost) {
     setFigure(parts.ghost, *scene.ghost, view, [](int) { return kGhostColour; });
@@ -271,11 +304,11 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
   drawDoubt(canvas, view, scene, 4.5);
   drawGhost(canvas, view, scene);
   if (scene.figure) drawEdges(canvas, view, *scene.figure);
+  // From below, left and right change places, and with no skeleton nothing else tells them apart.
+  if (scene.figure && layers.skin && layers.outline && !layers.skeleton) drawOutline(canvas, view, *scene.figure, 1);
   if (layers.skeleton) drawSkeleton(canvas, view, scene);
   Caption caption{title, {}};
-  if (scene.figure && scene.sample->depth) {
-    caption.key = ColourScale{ColourMap::Distance, 0, 1000 * kFarthestDistanceM, true, wording.distance};
-  }
+  if (parts.skinScale) caption.key = *parts.skinScale;
   return captioned(canvas, caption, theme);
 }
 

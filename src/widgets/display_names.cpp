@@ -140,6 +140,20 @@ QString displayName(Action action) {
   return translated(kNames.at(static_cast<std::size_t>(action)));
 }
 
+QString displayName(Inputs inputs) {
+  static constexpr std::array kNames = {
+      QT_TRANSLATE_NOOP("Names", "Depth"),
+      QT_TRANSLATE_NOOP("Names", "Mat"),
+      QT_TRANSLATE_NOOP("Names", "Depth and mat"),
+  };
+  return translated(kNames.at(static_cast<std::size_t>(inputs)));
+}
+
+QString displayName(Track track) {
+  if (!track.isInference()) return QCoreApplication::translate("Names", "Fits");
+  return QCoreApplication::translate("Names", "Inferences: %1").arg(displayName(*track.inferredUnder));
+}
+
 QString displayName(const PoseId& pose) {
   return QCoreApplication::translate("Names", "Subject %1, pose %2").arg(pose.subject.number).arg(pose.number);
 }

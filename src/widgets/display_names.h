@@ -19,6 +19,9 @@ namespace repose {
 [[nodiscard]] QString displayName(Origin origin);
 [[nodiscard]] QString displayName(FailureCause cause);
 [[nodiscard]] QString displayName(Action action);
+[[nodiscard]] QString displayName(Inputs inputs);
+/// "Fits", or "Inferences: Blanket".
+[[nodiscard]] QString displayName(Track track);
 /// "Subject 12, pose 7".
 [[nodiscard]] QString displayName(const PoseId& pose);
 /// With its lab if the dataset has several, since labs reuse each other's numbers.

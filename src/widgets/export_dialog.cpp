@@ -85,11 +85,13 @@ struct ExportDialog::Parts {
  public:
   ExportDialog* dialog;
   std::shared_ptr<Study> study;
+  std::vector<Track> tracks{};
   int acceptedCount = 0;
   int fittedCount = 0;
   QString suggestedPath{};
 
   QWidget* form = new QWidget;
+  QComboBox* source = new QComboBox;
   QComboBox* format = new QComboBox;
   QLabel* description = plainLabel("description");
   QRadioButton* accepted = new QRadioButton;
@@ -103,6 +105,7 @@ struct ExportDialog::Parts {
   QPushButton* close = nullptr;
   std::jthread worker{};  ///< Last, so that it ends before the rest goes.
 
+  [[nodiscard]] Track chosenTrack() const { return tracks[source->currentIndex()]; }
   [[nodiscard]] ExportFormat chosenFormat() const { return static_cast<ExportFormat>(format->currentIndex()); }
   [[nodiscard]] QString extension() const { return QString::fromUtf8(singleFileExtension(chosenFormat())); }
   [[nodiscard]] QDir studyFolder() const { return QFileInfo(study->file()).absoluteDir(); }
@@ -114,8 +117,8 @@ struct ExportDialog::Parts {
   void buildForm() {
     for (const FormatText& text : formatTexts()) format->addItem(text.name);
     format->setMaxVisibleItems(format->count());
-    accepted->setText(tr("&Accepted only (%1)").arg(acceptedCount));
-    all->setText(tr("A&ll, whatever their verdict (%1)").arg(fittedCount));
+    for (const Track track : tracks) source->addItem(displayName(track));
+    source->setToolTip(tr("The fits, or the inferences under one cover"));
     accepted->setChecked(true);
     cover->addItem(tr("Every cover"));
     for (const Cover each : kCovers) cover->addItem(displayName(each));
@@ -133,9 +136,10 @@ struct ExportDialog::Parts {
     placeLabel->setBuddy(path);
     auto* rows = new QFormLayout(form);
     rows->setContentsMargins({});
+    rows->addRow(tr("S&ource:"), source);
     rows->addRow(tr("&Format:"), format);
     rows->addRow(QString(), description);
-    rows->addRow(tr("Fits:"), accepted);
+    rows->addRow(tr("Which:"), accepted);
     rows->addRow(QString(), all);
     rows->addRow(tr("Co&ver:"), cover);
     rows->addRow(QString(), pressure);
@@ -143,10 +147,8 @@ struct ExportDialog::Parts {
   }
 
   void build() {
-    for (const PoseSummary& pose : study->summaries()) {
-      fittedCount += pose.origin ? 1 : 0;
-      acceptedCount += pose.origin && pose.verdict == Verdict::Accepted ? 1 : 0;
-    }
+    tracks = exportableTracks(*study);
+    if (tracks.empty()) tracks = {study->track()};
     buildForm();
     auto* buttons = new QDialogButtonBox;
     start = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
@@ -162,7 +164,8 @@ struct ExportDialog::Parts {
     column->addWidget(bar);
     column->addWidget(status, 1);
     column->addWidget(buttons);
-    for (const auto& [widget, name] : std::initializer_list<std::pair<QWidget*, const char*>>{{format, "format"},
+    for (const auto& [widget, name] : std::initializer_list<std::pair<QWidget*, const char*>>{{source, "source"},
+                                                                                              {format, "format"},
                                                                                               {accepted, "accepted"},
                                                                                               {all, "all"},
                                                                                               {cover, "cover"},
@@ -174,20 +177,38 @@ struct ExportDialog::Parts {
     }
 
     format->setCurrentIndex(std::clamp(QSettings().value(kFormatSetting).toInt(), 0, format->count() - 1));
+    source->setCurrentText(displayName(study->track()));
+    connect(source, &QComboBox::currentIndexChanged, dialog, [this] { showSource(); });
     connect(format, &QComboBox::currentIndexChanged, dialog, [this] { showFormat(); });
     connect(accepted, &QRadioButton::toggled, dialog, [this] { showChoice(); });
     connect(path, &QLineEdit::textChanged, dialog, [this] { showChoice(); });
     connect(buttons, &QDialogButtonBox::accepted, dialog, [this] { run(false); });
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    showSource();
+  }
+
+  void showSource() {
+    const Track track = chosenTrack();
+    fittedCount = acceptedCount = 0;
+    for (const PoseSummary& pose : study->on(track)->summaries()) {
+      fittedCount += pose.origin ? 1 : 0;
+      acceptedCount += pose.origin && pose.verdict == Verdict::Accepted ? 1 : 0;
+    }
+    accepted->setText(tr("&Accepted only (%1)").arg(acceptedCount));
+    all->setText(tr("A&ll, whatever their verdict (%1)").arg(fittedCount));
+    cover->setEnabled(!track.isInference());
+    cover->setCurrentIndex(track.isInference() ? static_cast<int>(*track.inferredUnder) + 1 : 0);
     showFormat();
   }
 
-  /// A place that the user chose stays; a suggested one follows the format.
+  /// A place that the user chose stays; a suggested one follows the source and the format.
   void showFormat() {
     description->setText(formatTexts()[format->currentIndex()].description);
     pressure->setEnabled(chosenFormat() == ExportFormat::Slp3dFits);
     if (path->text() == suggestedPath) {
-      const QString name = QString::fromUtf8(kExportFormatNames[format->currentIndex()]);
+      QString name = QString::fromUtf8(kExportFormatNames[format->currentIndex()]);
+      if (const auto under = chosenTrack().inferredUnder)
+        name.prepend("inferred-" + QString::fromUtf8(coverName(*under)) + '-');
       suggestedPath = studyFolder().filePath(QFileInfo(study->file()).completeBaseName() + '-' + name + extension());
       path->setText(suggestedPath);
     } else if (const QString text = path->text(); text.endsWith(".csv") || text.endsWith(".json")) {
@@ -199,8 +220,8 @@ struct ExportDialog::Parts {
   void showChoice() {
     const bool nothing = (accepted->isChecked() ? acceptedCount : fittedCount) == 0;
     showState(!nothing           ? QString()
-              : fittedCount == 0 ? tr("Nothing has been fitted yet.")
-                                 : tr("No fit has been accepted yet. Accept some, or export all."));
+              : fittedCount == 0 ? tr("Nothing has been fitted or inferred yet.")
+                                 : tr("None has been accepted yet. Accept some, or export all."));
     start->setEnabled(!nothing && !path->text().trimmed().isEmpty());
   }
 
@@ -234,6 +255,7 @@ struct ExportDialog::Parts {
     options.format = chosenFormat();
     options.out = QFileInfo(chosenPath()).filesystemFilePath();
     options.acceptedOnly = accepted->isChecked();
+    options.source = chosenTrack().isInference() ? Source::Inference : Source::Fit;
     if (cover->currentIndex() > 0) options.cover = kCovers[cover->currentIndex() - 1];
     options.overwrite = overwrite;
     options.simulatePressure = options.format == ExportFormat::Slp3dFits && pressure->isChecked();

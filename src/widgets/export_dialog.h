@@ -12,6 +12,7 @@ class ExportDialog : public QDialog {
   Q_OBJECT
 
  public:
+  /// It offers the track that `study` shows first.
   explicit ExportDialog(std::shared_ptr<Study> study, QWidget* parent = nullptr);
   /// Stops an export that is still running, which then leaves nothing behind.
   ~ExportDialog() override;

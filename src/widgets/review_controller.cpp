@@ -27,9 +27,9 @@ ReviewController::Parts::Parts(ReviewController& controller, std::shared_ptr<Stu
   session->setReviewer(reviewer.toStdString());
   worker.setMaxThreadCount(1);
   // So that the first drag does not wait for its fitter.
-  worker.start([this] {
-    const auto bodies = session->bodies();
-    for (const ModelStamp& model : session->study().models()) {
+  worker.start([first = session] {
+    const auto bodies = first->bodies();
+    for (const ModelStamp& model : first->study().models()) {
       try {
         std::ignore = bodies->fitter(bodies->model(model));
       } catch (const std::exception&) {
@@ -75,16 +75,30 @@ void ReviewController::Parts::readRecord() {
   }
 }
 
-void ReviewController::setCurrent(const SampleId& id, const std::vector<SampleId>& upcoming) {
-  if (current() != id) {
-    parts_->sample = parts_->samples.get(id);
-    parts_->preview = parts_->comparedFirst = parts_->comparedSecond = nullptr;
-    parts_->drag.reset();
-    parts_->readRecord();
-    Q_EMIT sampleChanged();
-    Q_EMIT recordChanged();
-    Q_EMIT bodyChanged();
+void ReviewController::Parts::show(const SampleId& id) {
+  sample = samples.get(id);
+  preview = comparedFirst = comparedSecond = nullptr;
+  drag.reset();
+  readRecord();
+  Q_EMIT owner.sampleChanged();
+  Q_EMIT owner.recordChanged();
+  Q_EMIT owner.bodyChanged();
+}
+
+Track ReviewController::track() const { return study().track(); }
+
+void ReviewController::setTrack(Track track) {
+  if (track == this->track()) return;
+  parts_->session = parts_->session->on(track);
+  if (const std::optional<SampleId> shown = current()) {
+    const SampleId covered{shown->pose, track.inferredUnder.value_or(shown->cover)};
+    parts_->show(std::ranges::binary_search(dataset().samples(), covered) ? covered : *shown);
   }
+  Q_EMIT trackChanged();
+}
+
+void ReviewController::setCurrent(const SampleId& id, const std::vector<SampleId>& upcoming) {
+  if (current() != id) parts_->show(id);
   parts_->samples.readAhead(upcoming);
 }
 
@@ -102,7 +116,8 @@ std::shared_ptr<const Sample> ReviewController::sample() const { return parts_->
 const PoseRecord& ReviewController::record() const { return parts_->record; }
 
 Keypoints ReviewController::keypoints() const {
-  return parts_->sample ? record().corrections.keypoints.value_or(parts_->sample->keypoints) : Keypoints{};
+  const bool marked = parts_->sample && !track().isInference();
+  return record().corrections.keypoints.value_or(marked ? parts_->sample->keypoints : Keypoints{});
 }
 
 std::shared_ptr<const ShownBody> ReviewController::body() const {

@@ -4,9 +4,11 @@
 #include <QString>
 #include <map>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "jobs/fit_job.h"
+#include "jobs/infer_job.h"
 #include "jobs/review_session.h"
 
 namespace repose {
@@ -19,17 +21,19 @@ struct ShownBody {
   PosedBody posed;
 };
 
+using TrackedPose = std::pair<Track, PoseId>;
+
 /// What the window and all its widgets talk to: the sample on show, and every change to the study.
 ///
 /// Call it from the GUI thread; its signals come there too. Changes return at once and run in order on another thread.
-/// Each acts on the pose that was current when it was asked for, and ends in recordsChanged() or failed().
+/// Each acts on the pose and track that were current when it was asked for, and ends in recordsChanged() or failed().
 class ReviewController : public QObject {
   Q_OBJECT
 
  public:
   /// Throws DatasetNotFound. No sample is current yet.
   explicit ReviewController(std::shared_ptr<Study> study, QObject* parent = nullptr);
-  /// Stops Fit all, and finishes the changes that were asked for.
+  /// Stops the job, and finishes the changes that were asked for.
   ~ReviewController() override;
 
   /// For reading from any thread, as thumbnails do; keep the pointer for as long as that lasts.
@@ -40,6 +44,10 @@ class ReviewController : public QObject {
 
   // What is on show.
 
+  /// The fits, or the inferences under one cover. session(), study() and record() are this track's.
+  [[nodiscard]] Track track() const;
+  /// Stays on the current pose, under the track's cover if the dataset has that.
+  void setTrack(Track track);
   /// Shows `id` before it returns, and reads the first few of `upcoming` ahead.
   void setCurrent(const SampleId& id, const std::vector<SampleId>& upcoming = {});
   /// The same pose under another cover, if the dataset has it.
@@ -49,7 +57,7 @@ class ReviewController : public QObject {
   [[nodiscard]] std::shared_ptr<const Sample> sample() const;
   /// The current pose's, as committed.
   [[nodiscard]] const PoseRecord& record() const;
-  /// The reviewer's marks, or else the dataset's.
+  /// The reviewer's marks, or else for a fit the dataset's.
   [[nodiscard]] Keypoints keypoints() const;
   /// The preview if there is one, or else the result. Null if there is neither, or if bodyProblem() says why not.
   [[nodiscard]] std::shared_ptr<const ShownBody> body() const;
@@ -88,8 +96,8 @@ class ReviewController : public QObject {
   void setVerdict(const std::vector<PoseId>& poses, Verdict verdict);
   /// A note that the study refuses, as on a full disk, stays in refusedNotes() until one for its pose is saved. Only a
   /// pose's first refusal ends in failed(), so that typing is not interrupted again and again.
-  void setNote(const PoseId& pose, const QString& note);
-  [[nodiscard]] const std::map<PoseId, QString>& refusedNotes() const;
+  void setNote(const TrackedPose& pose, const QString& note);
+  [[nodiscard]] const std::map<TrackedPose, QString>& refusedNotes() const;
   void undo();
   void redo();
   /// What would be undone, such as "Pin joint"; empty if nothing.
@@ -110,18 +118,26 @@ class ReviewController : public QObject {
 
   /// Fits every chosen pose that has no result, in the background. Edits stay possible.
   void fitAll(FitOptions options = {});
-  void cancelFit();
-  [[nodiscard]] bool isFitting() const;
+  /// Likewise infers every chosen sample, and turns to the inferences at once.
+  void inferAll(InferOptions options = {});
+  /// Infers the current sample, in turn with the changes, and then shows the result unless the reviewer has moved on.
+  void inferCurrent(InferOptions options = {});
+  /// Fit all or Infer all, of which one runs at a time.
+  void stopJob();
+  [[nodiscard]] bool hasJob() const;
+  [[nodiscard]] bool isInferringAll() const;
 
  Q_SIGNALS:
-  /// Another sample is current. recordChanged() and bodyChanged() follow.
+  /// It comes after sampleChanged().
+  void trackChanged();
+  /// Another sample is current, or the same in another track. recordChanged() and bodyChanged() follow.
   void sampleChanged();
   /// record() or the current person's record changed.
   void recordChanged();
   /// body() or comparedBody() changed; for each step of a preview too.
   void bodyChanged();
   void selectedJointChanged();
-  /// These poses changed in the study, by an edit, an undo or Fit all.
+  /// These poses changed in the track on show, by an edit, an undo or a job.
   void recordsChanged(const std::vector<repose::PoseId>& poses);
   /// An undo or redo changed this pose and no other, and it is not on show: the window should go to it.
   void revealRequested(const repose::PoseId& pose);
@@ -130,10 +146,11 @@ class ReviewController : public QObject {
   void alternativesReady(const std::vector<repose::Result>& alternatives);
   void historyReady(const std::vector<repose::Version>& history);
 
-  void fittingChanged(bool fitting);
-  void fitAdvanced(int done, int total);
-  /// Not sent if the job could not go on: failed() is.
+  void jobChanged(bool running);
+  void jobAdvanced(int done, int total);
+  /// These are not sent if the job could not go on: failed() is.
   void fitFinished(const repose::FitSummary& summary);
+  void inferenceFinished(const repose::InferSummary& summary);
 
   /// Plain text for the status bar.
   void notice(const QString& text);

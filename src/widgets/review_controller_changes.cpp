@@ -1,4 +1,4 @@
-// The controller's work on other threads: changes to the study, and Fit all.
+// The controller's work on other threads: changes to the study, and the jobs.
 
 #include <QThread>
 #include <algorithm>
@@ -11,6 +11,17 @@ namespace {
 
 QString namesOf(const std::vector<PoseId>& poses, const Dataset& dataset) {
   return poses.size() == 1 ? displayName(poses.front(), dataset) : ReviewController::tr("%L1 poses").arg(poses.size());
+}
+
+/// One core is left for drawing and for edits.
+int jobThreads() { return std::max(1, QThread::idealThreadCount() - 1); }
+
+/// Why Infer left a sample as it was, if it did.
+QString whyUnchanged(const InferSummary& summary) {
+  if (summary.upToDate > 0) return ReviewController::tr("This sample has been inferred in this way already.");
+  if (summary.kept.empty()) return {};
+  return ReviewController::tr(
+      "This inference stays, since it has been reviewed or corrected. Undo that to infer it anew.");
 }
 
 }  // namespace
@@ -42,19 +53,20 @@ void ReviewController::Parts::enqueueChange(const QString& about, std::function<
   owner.endComparison();
 }
 
-void ReviewController::Parts::announce(const std::vector<PoseId>& poses) {
-  if (sample &&
-      (std::ranges::contains(poses, sample->id.pose) || session->study().subject(sample->id.pose.subject) != subject)) {
+void ReviewController::Parts::announce(Track track, const std::vector<PoseId>& poses) {
+  const bool onShow = track == owner.track();
+  if (sample && ((onShow && std::ranges::contains(poses, sample->id.pose)) ||
+                 session->study().subject(sample->id.pose.subject) != subject)) {
     const auto before = committed;
     readRecord();
     Q_EMIT owner.recordChanged();
     if (committed != before) Q_EMIT owner.bodyChanged();
   }
-  if (!poses.empty()) Q_EMIT owner.recordsChanged(poses);
+  if (onShow && !poses.empty()) Q_EMIT owner.recordsChanged(poses);
 }
 
 void ReviewController::Parts::report(const EditOutcome& outcome) {
-  announce(outcome.changed.poses);
+  announce(outcome.changed.track, outcome.changed.poses);
   Q_EMIT owner.undoChanged();
 
   QStringList lines;
@@ -74,7 +86,7 @@ void ReviewController::Parts::report(const EditOutcome& outcome) {
 void ReviewController::apply(const Edit& edit) {
   if (!parts_->sample) return;
   const PoseId pose = parts_->sample->id.pose;
-  const auto entry = parts_->beingEdited.insert(pose);
+  const auto entry = parts_->beingEdited.emplace(track(), pose);
   parts_->enqueueChange(
       tr("%1 was not changed.").arg(displayName(pose, dataset())),
       [session = parts_->session, pose, edit] { return session->apply(pose, edit); },
@@ -95,46 +107,49 @@ void ReviewController::setVerdict(const std::vector<PoseId>& poses, Verdict verd
   std::map<PoseId, std::optional<Result>> seen;
   if (verdict == Verdict::Accepted && isBusy()) {
     for (const PoseId& pose : poses) {
-      if (parts_->beingEdited.contains(pose)) continue;
+      if (parts_->beingEdited.contains({track(), pose})) continue;
       seen[pose] = parts_->sample && parts_->sample->id.pose == pose ? record().result : study().record(pose).result;
     }
   }
   const QString about = tr("No verdict was saved for %1.").arg(namesOf(poses, dataset()));
-  parts_->enqueueChange(about, [this, parts = parts_.get(), chosen = poses, verdict, seen = std::move(seen)]() mutable {
+  parts_->enqueueChange(about, [this, parts = parts_.get(), session = parts_->session, chosen = poses, verdict,
+                                seen = std::move(seen)]() mutable {
     const auto changedSince = [&](const PoseId& pose) {
-      return seen.contains(pose) && !sameBody(seen[pose], parts->session->study().record(pose).result);
+      return seen.contains(pose) && !sameBody(seen[pose], session->study().record(pose).result);
     };
     if (std::erase_if(chosen, changedSince) > 0) {
       parts->post([this] { Q_EMIT failed(tr("A body changed just before it was to be accepted. Look at it again.")); });
     }
-    return parts->session->setVerdict(chosen, verdict);
+    return session->setVerdict(chosen, verdict);
   });
 }
 
-void ReviewController::setNote(const PoseId& pose, const QString& note) {
-  parts_->enqueue([this, parts = parts_.get(), pose, note]() -> Parts::Sequel {
-    try {
-      return [parts, pose, outcome = parts->session->setNote(std::array{pose}, note.toStdString())] {
-        parts->refusedNotes.erase(pose);
-        parts->report(outcome);
-      };
-    } catch (const std::exception& error) {
-      return [this, pose, note, why = QString::fromUtf8(error.what())] {
-        if (!parts_->refusedNotes.insert_or_assign(pose, note).second) return;
-        Q_EMIT failed(tr("The note on %1 is not saved. It stays in its box until it can be.\n%2")
-                          .arg(displayName(pose, dataset()), why));
-      };
-    }
-  });
+void ReviewController::setNote(const TrackedPose& pose, const QString& note) {
+  parts_->enqueue(
+      [this, parts = parts_.get(), session = parts_->session->on(pose.first), pose, note]() -> Parts::Sequel {
+        try {
+          return [parts, pose, outcome = session->setNote(std::array{pose.second}, note.toStdString())] {
+            parts->refusedNotes.erase(pose);
+            parts->report(outcome);
+          };
+        } catch (const std::exception& error) {
+          return [this, pose, note, why = QString::fromUtf8(error.what())] {
+            if (!parts_->refusedNotes.insert_or_assign(pose, note).second) return;
+            Q_EMIT failed(tr("The note on %1 is not saved. It stays in its box until it can be.\n%2")
+                              .arg(displayName(pose.second, dataset()), why));
+          };
+        }
+      });
 }
 
-const std::map<PoseId, QString>& ReviewController::refusedNotes() const { return parts_->refusedNotes; }
+const std::map<TrackedPose, QString>& ReviewController::refusedNotes() const { return parts_->refusedNotes; }
 
 void ReviewController::Parts::enqueueReplay(EditOutcome (ReviewSession::*replay)()) {
-  enqueue([this, replay]() -> Sequel {
-    return [this, outcome = std::invoke(replay, session)] {
+  enqueue([this, replay, any = session]() -> Sequel {
+    return [this, outcome = std::invoke(replay, any)] {
       report(outcome);
       const auto& poses = outcome.changed.poses;
+      if (!poses.empty()) owner.setTrack(outcome.changed.track);
       if (poses.size() == 1 && !(sample && sample->id.pose == poses.front()))
         Q_EMIT owner.revealRequested(poses.front());
     };
@@ -157,12 +172,12 @@ QString ReviewController::redoLabel() const {
 }
 
 void ReviewController::setModelsFolder(const std::filesystem::path& folder) {
-  parts_->enqueue([parts = parts_.get(), folder]() -> Parts::Sequel {
-    parts->session->setModelsFolder(folder);
+  parts_->enqueue([parts = parts_.get(), session = parts_->session, folder]() -> Parts::Sequel {
+    session->setModelsFolder(folder);
     return [parts] {
       std::vector<PoseId> poses;
       for (const PoseSummary& summary : parts->session->study().summaries()) poses.push_back(summary.pose);
-      parts->announce(poses);
+      parts->announce(parts->owner.track(), poses);
     };
   });
 }
@@ -172,8 +187,8 @@ bool ReviewController::isBusy() const { return parts_->queued > 0; }
 void ReviewController::requestAlternatives(std::optional<Limb> limb, int count) {
   if (!parts_->sample) return;
   parts_->enqueue([this, session = parts_->session, pose = current()->pose, limb, count]() -> Parts::Sequel {
-    return [this, pose, found = session->alternatives(pose, limb, count)] {
-      if (current()->pose == pose) Q_EMIT alternativesReady(found);
+    return [this, session, pose, found = session->alternatives(pose, limb, count)] {
+      if (current()->pose == pose && track() == session->study().track()) Q_EMIT alternativesReady(found);
     };
   });
 }
@@ -181,41 +196,81 @@ void ReviewController::requestAlternatives(std::optional<Limb> limb, int count) 
 void ReviewController::requestHistory() {
   if (!parts_->sample) return;
   parts_->enqueue([this, session = parts_->session, pose = current()->pose]() -> Parts::Sequel {
-    return [this, pose, history = session->study().history(pose)] {
-      if (current()->pose == pose) Q_EMIT historyReady(history);
+    return [this, session, pose, history = session->study().history(pose)] {
+      if (current()->pose == pose && track() == session->study().track()) Q_EMIT historyReady(history);
     };
   });
 }
 
-void ReviewController::fitAll(FitOptions options) {
-  if (parts_->fitting) return;
-  Parts* const parts = parts_.get();
-  // One core is left for drawing and for edits.
-  if (options.threads == 0) options.threads = std::max(1, QThread::idealThreadCount() - 1);
-  options.onCommitted = [parts](const std::vector<PoseId>& poses) { parts->post([=] { parts->announce(poses); }); };
-  const auto onAdvance = [this, parts](std::size_t done, std::size_t total) {
-    parts->post([=, this] { Q_EMIT fitAdvanced(static_cast<int>(done), static_cast<int>(total)); });
+void ReviewController::Parts::startJob(std::function<Sequel(const Progress&)> job) {
+  const auto onAdvance = [this](std::size_t done, std::size_t total) {
+    post([=, this] { Q_EMIT owner.jobAdvanced(static_cast<int>(done), static_cast<int>(total)); });
   };
-  parts->fitThread = std::jthread([=, this](const std::stop_token& stop) {
-    Parts::Sequel sequel;
+  jobThread = std::jthread([=, this](const std::stop_token& stop) {
+    Sequel sequel;
     try {
-      const FitSummary summary = runFit(parts->session->study(), options, {onAdvance, stop});
-      sequel = [this, summary] { Q_EMIT fitFinished(summary); };
+      sequel = job({onAdvance, stop});
     } catch (const std::exception& error) {
-      sequel = [this, text = QString::fromUtf8(error.what())] { Q_EMIT failed(text); };
+      sequel = [this, text = QString::fromUtf8(error.what())] { Q_EMIT owner.failed(text); };
     }
-    parts->post([=, this] {
-      parts->fitting = false;
-      Q_EMIT fittingChanged(false);
+    post([=, this] {
+      jobRunning = jobInfers = false;
+      Q_EMIT owner.jobChanged(false);
       sequel();
     });
   });
-  parts->fitting = true;
-  if (options.models) setModelsFolder(*options.models);
-  Q_EMIT fittingChanged(true);
+  jobRunning = true;
+  Q_EMIT owner.jobChanged(true);
 }
 
-void ReviewController::cancelFit() { parts_->fitThread.request_stop(); }
-bool ReviewController::isFitting() const { return parts_->fitting; }
+void ReviewController::fitAll(FitOptions options) {
+  if (hasJob()) return;
+  Parts* const parts = parts_.get();
+  if (options.threads == 0) options.threads = jobThreads();
+  options.onCommitted = [parts](const std::vector<PoseId>& poses) {
+    parts->post([=] { parts->announce(kFits, poses); });
+  };
+  setTrack(kFits);
+  if (options.models) setModelsFolder(*options.models);
+  parts->startJob([this, session = parts->session, options](const Progress& progress) -> Parts::Sequel {
+    return [this, summary = runFit(session->study(), options, progress)] { Q_EMIT fitFinished(summary); };
+  });
+}
+
+void ReviewController::inferAll(InferOptions options) {
+  if (hasJob()) return;
+  Parts* const parts = parts_.get();
+  if (options.threads == 0) options.threads = jobThreads();
+  options.onCommitted = [parts](const std::vector<SampleId>& samples) {
+    std::map<Track, std::vector<PoseId>> poses;
+    for (const SampleId& id : samples) poses[inferencesUnder(id.cover)].push_back(id.pose);
+    parts->post([=] {
+      for (const auto& [track, changed] : poses) parts->announce(track, changed);
+    });
+  };
+  if (current()) setTrack(inferencesUnder(current()->cover));
+  parts->jobInfers = true;
+  parts->startJob([this, session = parts->session, options](const Progress& progress) -> Parts::Sequel {
+    return [this, summary = runInfer(session->study(), options, progress)] { Q_EMIT inferenceFinished(summary); };
+  });
+}
+
+void ReviewController::inferCurrent(InferOptions options) {
+  if (!parts_->sample) return;
+  const SampleId id = parts_->sample->id;
+  options.samples = {id};
+  const auto work = [this, session = parts_->session, id, options]() -> Parts::Sequel {
+    return [this, id, summary = runInfer(session->study(), options)] {
+      parts_->announce(inferencesUnder(id.cover), {id.pose});
+      if (current() == id) setTrack(inferencesUnder(id.cover));
+      if (const QString why = whyUnchanged(summary); !why.isEmpty()) Q_EMIT notice(why);
+    };
+  };
+  parts_->enqueue(work, {}, tr("%1 was not inferred.").arg(displayName(id.pose, dataset())));
+}
+
+void ReviewController::stopJob() { parts_->jobThread.request_stop(); }
+bool ReviewController::hasJob() const { return parts_->jobRunning; }
+bool ReviewController::isInferringAll() const { return parts_->jobInfers; }
 
 }  // namespace repose

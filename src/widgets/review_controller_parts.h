@@ -27,7 +27,8 @@ struct ReviewController::Parts {
   void readRecord();
   void setPreview(const Betas& betas, const Pose& pose);
   /// Tells everyone of poses that have changed in the study.
-  void announce(const std::vector<PoseId>& poses);
+  void announce(Track track, const std::vector<PoseId>& poses);
+  void show(const SampleId& id);
   void report(const EditOutcome& outcome);
 
   /// Runs `work` after all that was queued before it. `always` follows it even if it throws. `about` heads the
@@ -35,11 +36,13 @@ struct ReviewController::Parts {
   void enqueue(std::function<Sequel()> work, Sequel always = {}, const QString& about = {});
   void enqueueChange(const QString& about, std::function<EditOutcome()> change, Sequel always = {});
   void enqueueReplay(EditOutcome (ReviewSession::*replay)());
+  /// Runs `job` on a thread of its own, and ends with its sequel or with failed().
+  void startJob(std::function<Sequel(const Progress&)> job);
   /// From any thread.
   void post(Sequel sequel) const;
 
   ReviewController& owner;
-  const std::shared_ptr<ReviewSession> session;
+  std::shared_ptr<ReviewSession> session;  ///< Of the track on show. Work on another thread takes a copy.
   SampleCache samples;
   QString reviewer;
 
@@ -56,13 +59,14 @@ struct ReviewController::Parts {
   std::shared_ptr<const ShownBody> comparedSecond;
 
   int queued = 0;
-  std::multiset<PoseId> beingEdited;
-  std::map<PoseId, QString> refusedNotes;
-  bool fitting = false;
+  std::multiset<TrackedPose> beingEdited;
+  std::map<TrackedPose, QString> refusedNotes;
+  bool jobRunning = false;
+  bool jobInfers = false;
 
   // Last, so that they end before what they use.
   QThreadPool worker;
-  std::jthread fitThread;
+  std::jthread jobThread;
 };
 
 }  // namespace repose

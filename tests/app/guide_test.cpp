@@ -89,6 +89,23 @@ class GuideTest : public QObject {
       overview.reject();
     });
     user.press(Qt::Key_F1);
+
+    user.press(Qt::Key_Escape);
+    user.press({"Ctrl+1"});
+    user.window.workspace()->list().reveal({{"danaLab", 2}, 2});
+    for (int cover = 0; cover < 2; ++cover) user.press(Qt::Key_C);
+    user.press({"Ctrl+Shift+I"});
+    user.window.workspace()->list().reveal({{"danaLab", 2}, 2});
+    user.settle();
+    QCOMPARE(user.controller().record().result.value().origin, Origin::Inference);
+    save(user.window, "inference");
+    user.press({"Shift+U"});
+    save(views, "pressure");
+    user.expect([this](QDialog& settings) {
+      save(settings, "inference-settings");
+      settings.reject();
+    });
+    user.press({"Ctrl+,"});
   }
 
   void followsTheGenerateGuide() {

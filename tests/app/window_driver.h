@@ -112,7 +112,7 @@ class WindowDriver {
       const GenerateWorkspace* generating = window.generateWorkspace();
       return answers_.empty() && !QApplication::activeModalWidget() && (!generating || generating->isAtRest()) &&
              (!shown ||
-              (!shown->controller().isBusy() && !shown->controller().isFitting() && shown->views().isUpToDate()));
+              (!shown->controller().isBusy() && !shown->controller().hasJob() && shown->views().isUpToDate()));
     };
     QTest::qWait(1);
     QVERIFY(QTest::qWaitFor(idle, kPatienceMs));

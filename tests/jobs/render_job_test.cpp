@@ -5,6 +5,7 @@
 #include "formats/files.h"
 #include "formats/png.h"
 #include "jobs/fit_job.h"
+#include "jobs/infer_job.h"
 #include "support/demo_dataset.h"
 
 using namespace repose;
@@ -56,6 +57,24 @@ class RenderJobTest : public QObject {
       loadedPixels += picture.pixels[i + 1] > std::max(picture.pixels[i] + 60, picture.pixels[i + 2] + 5) ? 1 : 0;
     }
     QCOMPARE_GT(loadedPixels, 150);
+  }
+
+  void drawsInferencesBesideTheFits() {
+    RenderOptions options = optionsFor("inferred");
+    options.poses = {1};
+    options.source = Source::Inference;
+    QVERIFY_THROWS_EXCEPTION(Error, std::ignore = renderStudy(options));
+    runInfer(*Study::open(options.study, Access::Write), {});
+    QCOMPARE(renderStudy(options).written, 1);
+    options.source.reset();
+    options.views = {RenderView::Skin, RenderView::Difference};
+    QCOMPARE(renderStudy(options).written, 1);
+    const auto files = listFolder(options.out);
+    QCOMPARE(files.size(), 2UZ);
+    QVERIFY(files[1].string().ends_with("uncover_inferred.png"));
+    QCOMPARE_GT(readPngSize(files[1]).x(), 2.9 * readPngSize(files[0]).x());
+    options.views = {RenderView::InferredMat};
+    QVERIFY_THROWS_EXCEPTION(Error, std::ignore = renderStudy(options));
   }
 
   void onePictureThatFailsDoesNotStopTheRest() {

@@ -3,9 +3,11 @@
 #include <random>
 
 #include "body/body_library.h"
+#include "datasets/mat_grids.h"
 #include "support/resting_pose.h"
 #include "viz/image_picture.h"
 #include "viz/picking.h"
+#include "viz/pressure_map.h"
 #include "viz/scene_renderer.h"
 
 using namespace repose;
@@ -26,6 +28,16 @@ Scene sceneWith(const std::function<void(Sample&, Pose&)>& change = [](Sample&, 
   scene.sample = std::make_shared<Sample>(sample);
   scene.figure = std::make_shared<Figure>(model, model->posed(betas, pose));
   return scene;
+}
+
+/// On cells twice as wide.
+std::shared_ptr<const MatFrame> inferredLike(const MatFrame& mat, float factor) {
+  const Projection grid = Projection::orthographic(Eigen::Vector3d(0.5, 0.5, 1).asDiagonal() * mat.projection.matrix());
+  auto inferred = std::make_shared<MatFrame>(resampled(mat, grid, 96, 42));
+  inferred->values *= factor * *mat.kpaPerValue;
+  inferred->kpaPerValue = 1;
+  inferred->source = PressureSource::Inferred;
+  return inferred;
 }
 
 Eigen::Vector3d jointOf(const Scene& scene, int joint) { return scene.figure->body.joints.col(joint); }
@@ -205,6 +217,42 @@ class PicturesTest : public QObject {
     QVERIFY(says(panel(matless, ImageKind::Mat), "Not recorded"));
     QVERIFY(says(panel(matless, ImageKind::SimulatedMat), "Simulated"));
     QVERIFY(says(panel(matless, ImageKind::SimulatedMat), "kPa"));
+  }
+
+  void theSkinShowsThePressureAndSaysWhose() {
+    Scene scene = sceneWith();
+    scene.inferredMat = inferredLike(*scene.sample->mat, 1);
+    const auto panel = [&](ImageKind kind, const Orbit& orbit) {
+      Layers layers{.points = false, .skeleton = false, .outline = false, .skin = kind};
+      const View view = parallelView(wholeScene(scene), kFrame, orbit);
+      const Canvas canvas = renderer_.panel(scene, view, layers, kLightTheme, "");
+      const Colour chest = colourAt(canvas, view, jointOf(scene, joint::Spine3));
+      return std::pair(canvas,
+                       std::max({chest.red, chest.green, chest.blue}) - std::min({chest.red, chest.green, chest.blue}));
+    };
+    const auto [back, backColourfulness] = panel(ImageKind::InferredMat, kUndersideOrbit);
+    QVERIFY(says(back, "inferred (kPa)"));
+    QCOMPARE_GT(backColourfulness, 45);
+    const auto [front, frontColourfulness] = panel(ImageKind::MatInKpa, kTopOrbit);
+    QVERIFY(says(front, "measured (kPa)"));
+    QCOMPARE_LT(frontColourfulness, 20);
+  }
+
+  void aRawMatIsRescaledBeforeItIsCompared() {
+    const MatFrame calibrated = *sceneWith().sample->mat;
+    Scene scene = sceneWith([](Sample& sample, Pose&) { sample.mat->kpaPerValue.reset(); });
+    scene.inferredMat = inferredLike(calibrated, 1);
+    QVERIFY(!hasImage(scene, ImageKind::Difference));
+    scene.massKg = 1000 * calibrated.values.sum() * *calibrated.kpaPerValue * cellAreaM2(calibrated) / kGravityMPerS2;
+    const PressureMap rescaled = pressureMap(scene, ImageKind::MatInKpa, {});
+    QVERIFY(rescaled.scale.name.contains("rescaled to"));
+    QCOMPARE(pressureMap(scene, ImageKind::InferredMat, {}).scale.high, rescaled.scale.high);
+    QCOMPARE_LT(pressureMap(scene, ImageKind::Difference, {}).mat.values.abs().maxCoeff(), 0.01);
+
+    scene.inferredMat = inferredLike(calibrated, 0.5F);
+    const PressureMap lower = pressureMap(scene, ImageKind::Difference, {});
+    QCOMPARE_LT((lower.mat.values + scene.inferredMat->values).abs().maxCoeff(), 0.01);
+    QCOMPARE(lower.shareOf(0), 0.5F);
   }
 
   void theHeightScaleRisesForWhatIsHigh() {

@@ -70,7 +70,7 @@ class ExportDialogTest : public QObject {
 
   void saysWhyItCannotExport() {
     open({Verdict::Unreviewed}, ExportFormat::Measures);
-    QVERIFY(!part("export")->isEnabled() && status().contains("No fit has been accepted"));
+    QVERIFY(!part("export")->isEnabled() && status().contains("None has been accepted"));
     QVERIFY(part<QLineEdit>("path")->text().endsWith("ward-measures.csv"));
     click("all");
     writeFile(*folder_ / "mine.csv", "mine");

@@ -199,7 +199,7 @@ class InspectorTest : public QObject {
     controller_->setVerdict(Verdict::Flagged);
     QVERIFY(finished.wait(60'000));
     settle();
-    QVERIFY(controller_->body() && !controller_->isFitting() && find<QWidget>("quality")->isVisible());
+    QVERIFY(controller_->body() && !controller_->hasJob() && find<QWidget>("quality")->isVisible());
     QCOMPARE(controller_->record().review.verdict, Verdict::Flagged);
   }
 

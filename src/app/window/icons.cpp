@@ -33,6 +33,12 @@ QIcon symbolIcon(Symbol symbol) {
         painter.drawEllipse(QPointF(4.6, 7.2), 0.9, 0.9);
         painter.drawRoundedRect(QRectF(8, 6.2, 6.5, 2), 1, 1);
         break;
+      case Symbol::Sliders:
+        painter.drawLines(QList<QLineF>{{2, 3.5, 14, 3.5}, {2, 8, 14, 8}, {2, 12.5, 14, 12.5}});
+        painter.setBrush(blue);
+        for (const QPointF knob : {QPointF(10.5, 3.5), QPointF(5, 8), QPointF(9, 12.5)})
+          painter.drawEllipse(knob, 1.3, 1.3);
+        break;
     }
   });
 }

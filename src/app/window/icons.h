@@ -4,7 +4,7 @@
 
 namespace repose {
 
-enum class Symbol { Play, Folder, File, Person, Bed };
+enum class Symbol { Play, Folder, File, Person, Bed, Sliders };
 
 /// In a blue that shows on light and dark themes alike.
 [[nodiscard]] QIcon symbolIcon(Symbol symbol);

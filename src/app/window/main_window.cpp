@@ -84,8 +84,8 @@ void MainWindow::addFileMenu() {
                        tr("Add existing fits to the poses that have none"), [this] { importFits(); });
   needingStudy_ << addCommand(menu, "merge", tr("&Merge with other studies…"), {tr("Ctrl+M")},
                               tr("Join this study with other reviewers' into a new one"), [this] { merge(); });
-  export_ = addCommand(menu, "export", tr("&Export…"), {tr("Ctrl+E")}, tr("Write the fits for other programs"),
-                       [this] { exportFits(); });
+  export_ = addCommand(menu, "export", tr("&Export…"), {tr("Ctrl+E")},
+                       tr("Write the fits or inferences for other programs"), [this] { exportFits(); });
   menu->addSeparator();
   needingStudy_ << export_
                 << addCommand(menu, "closeStudy", tr("&Close study"), {tr("Ctrl+W")},
@@ -177,13 +177,11 @@ void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
   auto* opened = new ReviewWorkspace(study);
   new ReviewMenus(*opened, export_);
   showPage(opened);
-  connect(&opened->controller(), &ReviewController::fittingChanged, this, &MainWindow::refresh);
-  connect(&opened->controller(), &ReviewController::fittingChanged, statusBar(), &QStatusBar::clearMessage);
+  connect(&opened->controller(), &ReviewController::jobChanged, this, &MainWindow::refresh);
+  connect(&opened->controller(), &ReviewController::jobChanged, statusBar(), &QStatusBar::clearMessage);
   setWindowTitle(pathText(study->file().stem()));
   rememberStudy({study->file(), study->dataset()->root()});
-  if (!study->isReadOnly() && study->summaries().empty()) {
-    statusBar()->showMessage(tr("Nothing is fitted yet: press Fit all (Ctrl+R). F1 lists the keys."));
-  }
+  opened->leadToFirstResult();
 }
 
 void MainWindow::showStartPage() {
@@ -223,13 +221,14 @@ void MainWindow::merge() {
   const std::optional<StudyExchange::Merged> merged = StudyExchange::merge(*workspace()->study(), this);
   if (!merged) return;
   open(merged->file);
-  if (merged->hasConflicts && workspace()->study()->file() == merged->file)
-    workspace()->list().filterBy(Status::Flagged);
+  if (!merged->firstInConflict || workspace()->study()->file() != merged->file) return;
+  workspace()->controller().setTrack(*merged->firstInConflict);
+  workspace()->list().filterBy(Status::Flagged);
 }
 
 void MainWindow::exportFits() {
   if (!workspace()->finishEdits()) return;
-  ExportDialog dialog(workspace()->study(), this);
+  ExportDialog dialog(workspace()->study()->on(workspace()->controller().track()), this);
   connect(&dialog, &ExportDialog::exported, this,
           [this](const QString& summary) { statusBar()->showMessage(summary.simplified()); });
   dialog.exec();
@@ -238,7 +237,7 @@ void MainWindow::exportFits() {
 void MainWindow::refresh() {
   const ReviewWorkspace* shown = workspace();
   for (QAction* action : needingStudy_) action->setEnabled(shown != nullptr);
-  import_->setEnabled(shown && !shown->controller().isReadOnly() && !shown->controller().isFitting());
+  import_->setEnabled(shown && !shown->controller().isReadOnly() && !shown->controller().hasJob());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

@@ -58,4 +58,22 @@ std::filesystem::path preferredModels() { return pathOf(QSettings().value("model
 
 void setPreferredModels(const std::filesystem::path& folder) { QSettings().setValue("models", pathText(folder)); }
 
+InferOptions preferredInference() {
+  const QSettings settings;
+  InferOptions options;
+  const int inputs = settings.value("inference/inputs", -1).toInt();
+  if (inputs >= 0 && inputs <= static_cast<int>(Inputs::DepthAndMat)) options.inputs = static_cast<Inputs>(inputs);
+  options.refine = settings.value("inference/refine", true).toBool();
+  if (const QString weights = settings.value("inference/weights").toString(); !weights.isEmpty())
+    options.weights = pathOf(weights);
+  return options;
+}
+
+void setPreferredInference(const InferOptions& options) {
+  QSettings settings;
+  settings.setValue("inference/inputs", options.inputs ? static_cast<int>(*options.inputs) : -1);
+  settings.setValue("inference/refine", options.refine);
+  settings.setValue("inference/weights", pathText(options.weights.value_or("")));
+}
+
 }  // namespace repose

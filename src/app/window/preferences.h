@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "jobs/infer_job.h"
+
 // What the window remembers from one run to the next.
 namespace repose {
 
@@ -24,5 +26,9 @@ void rememberStudy(const RecentStudy& study);
 /// The SMPL that new studies are offered. Empty if the user has chosen none.
 [[nodiscard]] std::filesystem::path preferredModels();
 void setPreferredModels(const std::filesystem::path& folder);
+
+/// The inputs, the refinement and the weights that Infer uses.
+[[nodiscard]] InferOptions preferredInference();
+void setPreferredInference(const InferOptions& options);
 
 }  // namespace repose

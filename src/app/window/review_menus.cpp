@@ -2,10 +2,13 @@
 
 #include <QMenu>
 #include <QToolBar>
+#include <QToolButton>
 #include <ranges>
 
 #include "app/window/icons.h"
+#include "app/window/inference_dialog.h"
 #include "app/window/menu_commands.h"
+#include "app/window/preferences.h"
 #include "app/window/review_workspace.h"
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector.h"
@@ -19,13 +22,14 @@ ReviewMenus::ReviewMenus(ReviewWorkspace& workspace, QAction* exportAction)
     : QObject(&workspace), workspace_(workspace), controller_(workspace.controller()) {
   addEditMenu();
   addReviewMenu();
+  addInferMenu();
   addCorrectMenu();
   addViewMenu();
   fillToolBar(exportAction);
   connect(&controller_, &ReviewController::recordChanged, this, &ReviewMenus::refresh);
   connect(&controller_, &ReviewController::undoChanged, this, &ReviewMenus::refresh);
   connect(&controller_, &ReviewController::busyChanged, this, &ReviewMenus::refresh);
-  connect(&controller_, &ReviewController::fittingChanged, this, &ReviewMenus::refresh);
+  connect(&controller_, &ReviewController::jobChanged, this, &ReviewMenus::refresh);
   connect(&workspace, &ReviewWorkspace::modeChanged, this, &ReviewMenus::refresh);
   refresh();
 }
@@ -64,8 +68,8 @@ void ReviewMenus::addReviewMenu() {
   fitAll_ = addCommand(menu, "fitAll", tr("Fit a&ll"), {tr("Ctrl+R")},
                        tr("Fit every pose that has no fit, in the background"), [this] { controller_.fitAll(); });
   fitAll_->setIcon(symbolIcon(Symbol::Play));
-  stop_ = addCommand(menu, "stopFit", tr("S&top fitting"), {tr("Ctrl+.")}, tr("Stop, keeping what is fitted"),
-                     [this] { controller_.cancelFit(); });
+  stop_ = addCommand(menu, "stopJob", tr("S&top fitting or inferring"), {tr("Ctrl+.")},
+                     tr("Stop, keeping what is done"), [this] { controller_.stopJob(); });
   menu->addSeparator();
   const auto addVerdict = [&](const char* name, const QString& text, Qt::Key key, const QString& tip, Verdict verdict) {
     needing(Needs::Writing, addCommand(menu, name, text, {key}, tip, [this, verdict] { judge(verdict); }))
@@ -94,6 +98,26 @@ void ReviewMenus::addReviewMenu() {
   sheet_ = addCommand(menu, "contactSheet", tr("C&ontact sheet"), {Qt::Key_G}, tr("Judge a page of thumbnails at once"),
                       [this] { workspace_.showContactSheet(!workspace_.showsContactSheet()); });
   sheet_->setCheckable(true);
+}
+
+void ReviewMenus::addInferMenu() {
+  QMenu* menu = workspace_.addMenu(tr("&Infer"));
+  needing(Needs::Writing, addCommand(menu, "infer", tr("&Infer this sample"), {tr("Shift+I")},
+                                     tr("Infer this sample's body and pressure, with no keypoints and under any cover"),
+                                     [this] { controller_.inferCurrent(preferredInference()); }))
+      ->setIconText(tr("Infer"));
+  inferAll_ = addCommand(menu, "inferAll", tr("Infer &all"), {tr("Ctrl+Shift+I")},
+                         tr("Infer every sample under every cover, in the background"),
+                         [this] { controller_.inferAll(preferredInference()); });
+  inferAll_->setIcon(symbolIcon(Symbol::Play));
+  addCommand(menu, "inferenceSettings", tr("Inference &settings…"), {tr("Ctrl+,")},
+             tr("Choose what Infer uses: the inputs, refinement and weights"),
+             [this] { InferenceDialog(&workspace_).exec(); })
+      ->setIcon(symbolIcon(Symbol::Sliders));
+  menu->addSeparator();
+  addCommand(menu, "switchSource", tr("Show &fits or inferences"), {Qt::Key_F6},
+             tr("Switch between the fits and the inferences"),
+             [this] { workspace_.list().showInferences(!controller_.track().isInference()); });
 }
 
 void ReviewMenus::addCorrectMenu() {
@@ -175,7 +199,7 @@ void ReviewMenus::addViewMenu() {
   menu->addActions(views.cameras);
   menu->addSeparator();
   menu->addActions(views.layers);
-  menu->addActions(views.simulation);
+  menu->addActions(views.pressures);
   needing(Needs::Sample,
           addCommand(menu, "nextCover", tr("Next cover"), {Qt::Key_C}, tr("Show the same pose under the next cover"),
                      [this] { workspace_.list().showNextCover(); }));
@@ -200,7 +224,9 @@ void ReviewMenus::fillToolBar(QAction* exportAction) {
                           {named("previous"), named("next"), sheet_},
                           {named("swapSides"), named("mirror"), named("alternatives"), named("restart")},
                           {undo_, redo_}},
-                         {fitAll_, exportAction});
+                         {fitAll_, inferAll_, named("infer"), named("inferenceSettings"), exportAction});
+  qobject_cast<QToolButton*>(workspace_.toolBar().widgetForAction(named("inferenceSettings")))
+      ->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 void ReviewMenus::judge(Verdict verdict) {
@@ -231,8 +257,9 @@ void ReviewMenus::refresh() {
   const bool sample = controller_.current() && !workspace_.showsContactSheet();
   const std::array met = {sample, sample && writable, sample && writable && controller_.record().result};
   for (const auto& [action, needs] : needs_) action->setEnabled(met[static_cast<int>(needs)]);
-  fitAll_->setEnabled(writable && !controller_.isFitting());
-  stop_->setEnabled(controller_.isFitting());
+  fitAll_->setEnabled(writable && !controller_.hasJob());
+  inferAll_->setEnabled(fitAll_->isEnabled());
+  stop_->setEnabled(controller_.hasJob());
   sheet_->setChecked(workspace_.showsContactSheet());
   const auto showStep = [&](QAction* action, const QString& pattern, const QString& label) {
     action->setText(label.isEmpty() ? action->iconText() : pattern.arg(label));

@@ -31,6 +31,7 @@ class ReviewMenus : public QObject {
                    const QString& tip, const Edit& edit, Needs needs = Needs::Writing);
   void addEditMenu();
   void addReviewMenu();
+  void addInferMenu();
   void addCorrectMenu();
   void addRestarts(QMenu* menu, std::optional<Limb> limb);
   void addViewMenu();
@@ -46,6 +47,7 @@ class ReviewMenus : public QObject {
   QAction* undo_ = nullptr;
   QAction* redo_ = nullptr;
   QAction* fitAll_ = nullptr;
+  QAction* inferAll_ = nullptr;
   QAction* stop_ = nullptr;
   QAction* sheet_ = nullptr;
   QList<std::pair<QAction*, Needs>> needs_;

@@ -10,6 +10,8 @@
 
 #include "app/window/dialogs.h"
 #include "app/window/job_bar.h"
+#include "app/window/preferences.h"
+#include "jobs/export_job.h"
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector.h"
 #include "widgets/sample_list/sample_list.h"
@@ -31,12 +33,19 @@ QString firstFew(QStringList paragraphs) {
   return paragraphs.join("\n\n");
 }
 
+/// The fits, unless there are only inferences.
+std::shared_ptr<Study> onFirstTrack(const std::shared_ptr<Study>& study) {
+  const std::vector<Track> tracks = exportableTracks(*study);
+  if (!tracks.empty()) return study->on(tracks.front());
+  return study->tracks().empty() ? study : study->on(study->tracks().front());
+}
+
 }  // namespace
 
 ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
     : Workspace(parent),
       study_(std::move(study)),
-      controller_(std::make_unique<ReviewController>(study_)),
+      controller_(std::make_unique<ReviewController>(onFirstTrack(study_))),
       thumbnails_(std::make_unique<ThumbnailProvider>(controller_.get())),
       list_(new SampleList(*controller_, *thumbnails_, this)),
       centre_(new QStackedWidget(this)),
@@ -75,11 +84,12 @@ ReviewWorkspace::ReviewWorkspace(std::shared_ptr<Study> study, QWidget* parent)
   connect(controller, &ReviewController::notice, this, &ReviewWorkspace::notice);
   connect(controller, &ReviewController::failed, this, &ReviewWorkspace::showFailure, Qt::QueuedConnection);
   connect(controller, &ReviewController::fitFinished, this, &ReviewWorkspace::finishFit);
-  connect(controller, &ReviewController::fittingChanged, this, [this](bool fitting) { workedDuringFit_ &= !fitting; });
-  connect(controller, &ReviewController::busyChanged, this, [this] { workedDuringFit_ = true; });
+  connect(controller, &ReviewController::jobChanged, this, [this](bool running) { workedDuringJob_ &= !running; });
+  connect(controller, &ReviewController::inferenceFinished, this, &ReviewWorkspace::finishInference);
+  connect(controller, &ReviewController::busyChanged, this, [this] { workedDuringJob_ = true; });
   connect(controller, &ReviewController::bodyChanged, this,
-          [this] { workedDuringFit_ |= controller_->isPreviewing(); });
-  connect(list_, &SampleList::moved, this, [this] { workedDuringFit_ = movedSinceSheet_ = true; });
+          [this] { workedDuringJob_ |= controller_->isPreviewing(); });
+  connect(list_, &SampleList::moved, this, [this] { workedDuringJob_ = movedSinceSheet_ = true; });
   connect(list_, &SampleList::clicked, this, [this] { showContactSheet(false); });
   connect(list_, &SampleList::exhausted, this, [this] {
     emit notice(tr("That was the end of the list. F5 goes to any pose that is left; Ctrl+E exports."));
@@ -97,6 +107,23 @@ ReviewWorkspace::~ReviewWorkspace() {
   // The widgets use the controller and the thumbnails, which as members would go before them.
   controller_->blockSignals(true);
   qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void ReviewWorkspace::leadToFirstResult() {
+  const Dataset& dataset = controller_->dataset();
+  if (study_->isReadOnly() || !study_->tracks().empty() || !controller_->current()) return;
+  const auto marked = [](const Sample& sample) {
+    // A sample that cannot be read may well have had marks.
+    return !sample.problems.empty() || std::ranges::any_of(sample.keypoints, &std::optional<Keypoint>::has_value);
+  };
+  if (marked(*controller_->sample()) || marked(dataset.load(dataset.samples().back(), {false, false, false, false}))) {
+    emit notice(tr("Nothing is fitted yet: press Fit all (Ctrl+R), or Infer all (Ctrl+Shift+I). F1 lists the keys."));
+    return;
+  }
+  list_->showInferences(true);
+  controller_->inferCurrent(preferredInference());
+  emit notice(
+      tr("These recordings have no keypoints, so their bodies are inferred. Infer all (Ctrl+Shift+I) does the rest."));
 }
 
 void ReviewWorkspace::showContactSheet(bool shown) {
@@ -134,15 +161,16 @@ bool ReviewWorkspace::finishEdits() {
 bool ReviewWorkspace::mayClose() {
   if (!finishEdits()) return false;
   if (controller_->refusedNotes().empty()) return true;
-  const PoseId first = controller_->refusedNotes().begin()->first;
+  const TrackedPose first = controller_->refusedNotes().begin()->first;
   QStringList notes;
   for (const auto& [pose, note] : controller_->refusedNotes())
-    notes << tr("%1: %2").arg(displayName(pose, controller_->dataset()), note);
+    notes << tr("%1: %2").arg(displayName(pose.second, controller_->dataset()), note);
   if (askToDiscard(this, tr("These notes cannot be saved"), firstFew(notes), tr("Discard them"),
                    tr("Keep the study open"))) {
     return true;
   }
-  list_->reveal(first);
+  controller_->setTrack(first.first);
+  list_->reveal(first.second);
   return false;
 }
 
@@ -160,11 +188,15 @@ QWidget* ReviewWorkspace::makeReadOnlyBanner() {
 
 void ReviewWorkspace::connectJobBar() {
   const ReviewController* controller = controller_.get();
-  connect(&jobBar(), &JobBar::stopRequested, controller, &ReviewController::cancelFit);
-  connect(controller, &ReviewController::fitAdvanced, &jobBar(), &JobBar::advance);
+  connect(&jobBar(), &JobBar::stopRequested, controller, &ReviewController::stopJob);
+  connect(controller, &ReviewController::jobAdvanced, &jobBar(), &JobBar::advance);
   connect(controller, &ReviewController::busyChanged, this, &ReviewWorkspace::showSaveState);
-  connect(controller, &ReviewController::fittingChanged, this, [this](bool fitting) {
-    if (!fitting) return showSaveState();
+  connect(controller, &ReviewController::jobChanged, this, [this](bool running) {
+    if (!running) return showSaveState();
+    if (controller_->isInferringAll()) {
+      return jobBar().begin(tr("Inferring…"), tr("Inferred %L1 of %L2, about %3 left"),
+                            tr("Stop inferring. What is inferred stays, and Infer all goes on from there"));
+    }
     jobBar().begin(tr("Fitting…"), tr("Fitted %L1 of %L2, about %3 left"),
                    tr("Stop fitting. What is fitted stays, and Fit all goes on from there"));
   });
@@ -172,7 +204,7 @@ void ReviewWorkspace::connectJobBar() {
 }
 
 void ReviewWorkspace::showSaveState() {
-  if (controller_->isFitting()) return;
+  if (controller_->hasJob()) return;
   if (controller_->isBusy()) {
     jobBar().rest(tr("Working…"));
   } else if (!controller_->refusedNotes().empty()) {
@@ -198,9 +230,24 @@ void ReviewWorkspace::finishFit(const FitSummary& summary) {
   if (summary.meanMarkErrorMm)
     parts << tr("Mean distance from the marks: %L1 mm.").arg(*summary.meanMarkErrorMm, 0, 'f', 1);
   if (!summary.warnings.empty()) parts << QString::fromStdString(summary.warnings.front());
-  if (summary.fitted > 0 || !summary.failed.empty()) {
+  finishJob(parts, summary.fitted > 0 || !summary.failed.empty());
+}
+
+void ReviewWorkspace::finishInference(const InferSummary& summary) {
+  QStringList parts = {summary.cancelled ? tr("Inferring stopped.") : tr("Inferring finished.")};
+  parts << tr("Samples inferred: %L1.").arg(summary.inferred);
+  if (summary.upToDate > 0) parts << tr("Done before: %L1.").arg(summary.upToDate);
+  if (!summary.kept.empty()) parts << tr("Kept, being reviewed or corrected: %L1.").arg(summary.kept.size());
+  if (!summary.emptyBeds.empty()) parts << tr("Empty beds: %L1.").arg(summary.emptyBeds.size());
+  if (!summary.failed.empty()) parts << tr("Could not be inferred: %L1.").arg(summary.failed.size());
+  if (!summary.warnings.empty()) parts << QString::fromStdString(summary.warnings.front());
+  finishJob(parts, summary.inferred > 0 || !summary.failed.empty());
+}
+
+void ReviewWorkspace::finishJob(QStringList parts, bool changed) {
+  if (changed) {
     // The list never moves under a reviewer who is at work.
-    if (workedDuringFit_ || showsContactSheet()) {
+    if (workedDuringJob_ || showsContactSheet()) {
       parts << tr("F5 sorts the list again.");
     } else {
       list_->restart();

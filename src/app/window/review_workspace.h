@@ -30,6 +30,8 @@ class ReviewWorkspace : public Workspace {
   [[nodiscard]] SampleViews& views() const { return *views_; }
   [[nodiscard]] Inspector& inspector() const { return *inspector_; }
 
+  /// For a study with no results: says how to get some, or infers the first sample if there are no keypoints to fit.
+  void leadToFirstResult();
   void showContactSheet(bool shown);
   [[nodiscard]] bool showsContactSheet() const;
   /// Returns once every change that was asked for is done. False if one failed, which the user has then been told.
@@ -46,6 +48,9 @@ class ReviewWorkspace : public Workspace {
   void showSaveState();
   void showFailure(const QString& text);
   void finishFit(const FitSummary& summary);
+  void finishInference(const InferSummary& summary);
+  /// Says `parts`, and sorts the list again if the job has `changed` it.
+  void finishJob(QStringList parts, bool changed);
 
   std::shared_ptr<Study> study_;
   std::unique_ptr<ReviewController> controller_;
@@ -55,7 +60,7 @@ class ReviewWorkspace : public Workspace {
   SampleViews* views_;
   ContactSheet* sheet_;
   Inspector* inspector_;
-  bool workedDuringFit_ = false;
+  bool workedDuringJob_ = false;
   bool inspectorWasHidden_ = false;
   bool movedSinceSheet_ = true;
   bool showingFailure_ = false;

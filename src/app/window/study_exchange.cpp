@@ -66,8 +66,9 @@ std::optional<StudyExchange::Merged> StudyExchange::merge(Study& study, QWidget*
 
   QStringList items;
   for (const MergeConflict& conflict : summary.conflicts) {
-    items << tr("%1: %2").arg(displayName(conflict.pose, *study.dataset()),
-                              QString::fromStdString(conflict.description));
+    QString name = displayName(conflict.pose, *study.dataset());
+    if (conflict.track.isInference()) name = tr("%1 (%2)").arg(name, displayName(conflict.track));
+    items << tr("%1: %2").arg(name, QString::fromStdString(conflict.description));
   }
   for (const SubjectId& subject : summary.subjectConflicts) {
     items << tr("Subject %1: the studies disagree on shape or physique. This study's stands.").arg(subject.number);
@@ -76,9 +77,10 @@ std::optional<StudyExchange::Merged> StudyExchange::merge(Study& study, QWidget*
     items << tr("Shard %1 of %2 is missing or unfinished.").arg(shard.index).arg(shard.count);
   }
   QString text = tr("Poses merged: %L1\nPoses in conflict: %L2").arg(summary.poses).arg(summary.conflicts.size());
+  if (summary.inferences > 0) text.prepend(tr("Inferences merged: %L1").arg(summary.inferences) + '\n');
   if (!summary.conflicts.empty()) text += "\n\n" + tr("Each conflict is flagged, and has every side in its history.");
   report(parent, tr("Studies merged"), text, items);
-  return Merged{options.out, !summary.conflicts.empty()};
+  return Merged{options.out, summary.conflicts.empty() ? std::nullopt : std::optional(summary.conflicts.front().track)};
 }
 
 }  // namespace repose

@@ -4,6 +4,8 @@
 #include <filesystem>
 #include <optional>
 
+#include "study/records.h"
+
 class QWidget;
 
 namespace repose {
@@ -17,7 +19,7 @@ class StudyExchange {
  public:
   struct Merged {
     std::filesystem::path file;
-    bool hasConflicts = false;
+    std::optional<Track> firstInConflict;
   };
 
   /// Returns whether the study may have changed.

@@ -25,6 +25,7 @@ std::optional<double> unlessZero(double value) { return value > 0 ? std::optiona
 ShapePage::ShapePage(ReviewController& controller)
     : InspectorPage(controller),
       size_(plainLabel()),
+      scope_(hintLabel()),
       olderShape_(plainLabel(tr("This pose keeps a shape of its own."))),
       refit_(pushButton("refit", tr("Refit with the person's shape"),
                         tr("Give this pose the shape that the others share"))) {
@@ -50,8 +51,7 @@ ShapePage::ShapePage(ReviewController& controller)
       this->controller()->apply(edit::SetShape{betasWith(component, value)});
     });
   }
-  column->addWidget(
-      hintLabel(tr("A change refits this person's other poses, except those accepted or edited by hand.")));
+  column->addWidget(scope_);
   column->addStretch();
   refreshOn(&ReviewController::recordChanged);
   refreshOn(&ReviewController::bodyChanged);
@@ -139,7 +139,11 @@ void ShapePage::refresh() {
                       : tr("This pose has no body yet."));
   const auto& result = controller()->record().result;
   const auto shared = id ? controller()->study().subject(id->pose.subject).shape : std::nullopt;
-  const bool older = result && shared && !hasShape(*result, *shared) && !controller()->isBusy();
+  const bool inference = controller()->track().isInference();
+  scope_->setText(inference
+                      ? tr("An inference has a shape of its own, so a change leaves the others alone.")
+                      : tr("A change refits this person's other poses, except those accepted or edited by hand."));
+  const bool older = !inference && result && shared && !hasShape(*result, *shared) && !controller()->isBusy();
   olderShape_->setVisible(older);
   refit_->setVisible(older);
 

@@ -36,6 +36,7 @@ class ShapePage : public InspectorPage {
   Physique overrides_;  ///< With the changes that are still on their way to the study.
   std::optional<SubjectId> subject_;
   QLabel* size_;
+  QLabel* scope_;
   QLabel* olderShape_;
   QPushButton* refit_;
   std::vector<ValueSlider*> components_;

@@ -5,13 +5,13 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QStyle>
 #include <QTimer>
 
 #include "widgets/display_names.h"
 #include "widgets/inspector/inspector_parts.h"
+#include "widgets/inspector/result_box.h"
 #include "widgets/sample_list/status.h"
 
 namespace repose {
@@ -31,7 +31,8 @@ VerdictPage::VerdictPage(ReviewController& controller)
                            tr("The study refused this note, as on a full disk"))),
       typingPause_(new QTimer(this)),
       reviewer_(new QLineEdit(controller.reviewer())),
-      problem_(plainLabel()) {
+      problem_(plainLabel()),
+      result_(new ResultBox) {
   note_->setObjectName("note");
   note_->setPlaceholderText(tr("Note"));
   note_->setAccessibleName(tr("Note"));
@@ -68,42 +69,10 @@ VerdictPage::VerdictPage(ReviewController& controller)
   column->addWidget(saveNote_);
   column->addLayout(reviewerRow);
   column->addWidget(problem_);
-  column->addWidget(makeFitBox());
+  column->addWidget(result_);
   column->addStretch();
   refreshOn(&ReviewController::recordChanged);
   refreshOn(&ReviewController::busyChanged);
-}
-
-QWidget* VerdictPage::makeFitBox() {
-  fitBox_ = new QWidget;
-  auto* form = new QFormLayout(fitBox_);
-  form->setContentsMargins({});
-  form->setVerticalSpacing(fontMetrics().height() / 5);
-  const auto addRow = [form](const QString& name, const QString& toolTip) {
-    QLabel* value = plainLabel();
-    form->addRow(name, value);
-    value->setToolTip(toolTip);
-    form->labelForField(value)->setToolTip(toolTip);
-    return value;
-  };
-  form->addRow(headingLabel(tr("Fit")));
-  quality_ = new QProgressBar;
-  quality_->setObjectName("quality");
-  quality_->setToolTip(tr("The estimated chance that no joint is far from its place"));
-  form->addRow(tr("Quality"), quality_);
-  doubt_ = addRow(tr("In doubt"), tr("The limb that agrees least with the data"));
-  markError_ = addRow(tr("From keypoints"), tr("The mean distance from the joints to their keypoints"));
-  depthError_ = addRow(tr("From depth"), tr("The mean distance from the person's depth points to the skin"));
-  posture_ = addRow(tr("Posture"), tr("How the fitted body lies"));
-  origin_ = addRow(tr("Origin"), tr("Whether this result was fitted, imported or edited by hand"));
-  model_ = addRow(tr("Body model"), tr("The body model that this result belongs to"));
-  form->addRow(headingLabel(tr("Residuals")));
-  form->addRow(hintLabel(tr("What each term adds to the fit's cost. They have no unit; less is better.")));
-  for (int term = 0; term < kTermCount; ++term) {
-    costs_[term] =
-        addRow(displayName(static_cast<Term>(term)), tr("What this term adds to the fit's cost; less is better"));
-  }
-  return fitBox_;
 }
 
 void VerdictPage::showVerdict() {
@@ -121,7 +90,7 @@ void VerdictPage::showVerdict() {
   }
 }
 
-void VerdictPage::showNote(const std::optional<PoseId>& pose) {
+void VerdictPage::showNote(const std::optional<TrackedPose>& pose) {
   const bool otherPose = notePose_ != pose;
   if (otherPose && note_->document()->isModified()) commitNote();
   const bool refused = pose && controller()->refusedNotes().contains(*pose);
@@ -138,48 +107,35 @@ void VerdictPage::showNote(const std::optional<PoseId>& pose) {
 }
 
 void VerdictPage::refresh() {
-  const auto pose = controller()->current().transform([](const SampleId& sample) { return sample.pose; });
+  const Track track = controller()->track();
+  const auto pose =
+      controller()->current().transform([&](const SampleId& sample) { return TrackedPose(track, sample.pose); });
   const PoseRecord& record = controller()->record();
-  title_->setText(pose ? displayName(*pose, controller()->dataset()) : tr("No sample chosen"));
+  const QString name = pose ? displayName(pose->second, controller()->dataset()) : tr("No sample chosen");
+  title_->setText(pose && track.isInference() ? tr("%1 · %2").arg(name, displayName(*track.inferredUnder)) : name);
   showVerdict();
   showNote(pose);
 
   QStringList problems;
   if (record.failure) {
-    problems << tr("Not fitted: %1.").arg(displayName(record.failure->cause))
-             << QString::fromStdString(record.failure->detail);
+    problems
+        << (track.isInference() ? tr("No body: %1.") : tr("Not fitted: %1.")).arg(displayName(record.failure->cause))
+        << QString::fromStdString(record.failure->detail);
   } else if (pose && !record.result) {
-    problems << tr("Not fitted yet.");
+    problems << (track.isInference() ? tr("Not inferred yet.") : tr("Not fitted yet."));
   }
   problems << controller()->bodyProblem();
   problems.removeAll(QString());
   problem_->setText(problems.join('\n'));
   problem_->setVisible(!problems.empty());
-  fitBox_->setVisible(record.result.has_value());
-  if (record.result) showFit(*record.result);
-}
-
-void VerdictPage::showFit(const Result& result) {
-  const Assessment& assessment = result.assessment;
-  const auto millimetres = [](std::optional<double> value) {
-    return value ? tr("%L1 mm").arg(*value, 0, 'f', 1) : tr("None to compare");
-  };
-  quality_->setValue(qRound(100 * assessment.quality));
-  doubt_->setText(assessment.doubtfulLimb ? displayName(*assessment.doubtfulLimb) : tr("No limb"));
-  markError_->setText(millimetres(assessment.markErrorMm));
-  depthError_->setText(millimetres(assessment.depthErrorMm));
-  posture_->setText(displayName(postureOf(result.pose)));
-  origin_->setText(displayName(result.origin));
-  model_->setText(QString::fromStdString(result.model.name));
-  for (int term = 0; term < kTermCount; ++term) {
-    costs_[term]->setText(locale().toString(assessment.costs.values[term], 'f', 1));
-  }
+  result_->setVisible(record.result.has_value());
+  if (record.result) result_->setResult(*record.result);
 }
 
 void VerdictPage::commitNote() {
   if (!controller() || !notePose_) return;
   if (!note_->document()->isModified() && !controller()->refusedNotes().contains(*notePose_)) return;
-  const PoseId pose = *notePose_;
+  const TrackedPose pose = *notePose_;
   const QString text = note_->toPlainText();
   // The controller's signals lead back to refresh().
   note_->document()->setModified(false);

@@ -22,7 +22,8 @@ QString purposeOf(Term term) {
                     WeightsPage::tr("Keeps the limbs out of each other"),
                     WeightsPage::tr("Favours the poses that people lie in"),
                     WeightsPage::tr("Keeps each joint within its range"),
-                    WeightsPage::tr("Holds pinned joints in place")}
+                    WeightsPage::tr("Holds pinned joints in place"),
+                    WeightsPage::tr("Draws the body to where the network saw it")}
       .at(static_cast<std::size_t>(term));
 }
 
@@ -63,6 +64,9 @@ void WeightsPage::refresh() {
   if (std::exchange(sample_, sample) == sample && controller()->isBusy()) return;
   weights_ = controller()->record().corrections.weights;
   for (int term = 0; term < kTermCount; ++term) sliders_[term]->setValue(weights_.values[term]);
+  const std::optional<Result>& result = controller()->record().result;
+  const bool guided = controller()->track().isInference() || (result && result->assessment.costs[Term::Network] > 0);
+  sliders_[static_cast<int>(Term::Network)]->setVisible(guided || weights_[Term::Network] != 1);
   reset_->setEnabled(weights_ != edit::SetWeights{}.weights);
 }
 

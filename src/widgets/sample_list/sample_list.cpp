@@ -1,11 +1,14 @@
 #include "widgets/sample_list/sample_list.h"
 
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
 #include <QProgressBar>
+#include <QPushButton>
+#include <QStandardItemModel>
 #include <numeric>
 
 #include "datasets/names.h"
@@ -32,6 +35,8 @@ SampleList::SampleList(ReviewController& controller, ThumbnailProvider& thumbnai
       model_(new SampleListModel(controller, this)),
       subjects_(model_->subjects()),
       view_(new QListView(this)),
+      source_(new QButtonGroup(this)),
+      track_(controller.track()),
       search_(new QLineEdit(this)),
       count_(new QLabel(this)),
       reviewed_(new QLabel(this)),
@@ -54,16 +59,17 @@ SampleList::SampleList(ReviewController& controller, ThumbnailProvider& thumbnai
   auto* layout = new QGridLayout(this);
   layout->setContentsMargins(6, 4, 2, 4);
   layout->setSpacing(4);
-  layout->addWidget(search_, 0, 0, 1, 2);
-  layout->addWidget(status_, 1, 0);
-  layout->addWidget(subject_, 1, 1);
-  layout->addWidget(posture_, 2, 0);
-  layout->addWidget(cover_, 2, 1);
-  layout->addWidget(order_, 3, 0);
-  layout->addWidget(count_, 3, 1);
-  layout->addWidget(view_, 4, 0, 1, 2);
-  layout->addWidget(reviewed_, 5, 0, 1, 2);
-  layout->addWidget(progress_, 6, 0, 1, 2);
+  layout->addLayout(makeSourceSwitch(), 0, 0, 1, 2);
+  layout->addWidget(search_, 1, 0, 1, 2);
+  layout->addWidget(status_, 2, 0);
+  layout->addWidget(subject_, 2, 1);
+  layout->addWidget(posture_, 3, 0);
+  layout->addWidget(cover_, 3, 1);
+  layout->addWidget(order_, 4, 0);
+  layout->addWidget(count_, 4, 1);
+  layout->addWidget(view_, 5, 0, 1, 2);
+  layout->addWidget(reviewed_, 6, 0, 1, 2);
+  layout->addWidget(progress_, 7, 0, 1, 2);
   for (const int column : {0, 1}) layout->setColumnStretch(column, 1);
 
   connect(view_->selectionModel(), &QItemSelectionModel::currentChanged, this,
@@ -74,7 +80,61 @@ SampleList::SampleList(ReviewController& controller, ThumbnailProvider& thumbnai
   connect(&controller, &ReviewController::revealRequested, this, &SampleList::reveal);
   connect(&thumbnails, &ThumbnailProvider::ready, this,
           [this](const PoseId& pose) { view_->update(model_->index(model_->rowOf(pose))); });
+  connect(&controller, &ReviewController::trackChanged, this, &SampleList::followTrack);
+  nameTrack();
   restart();
+}
+
+QLayout* SampleList::makeSourceSwitch() {
+  auto* row = new QHBoxLayout;
+  row->setSpacing(0);
+  const auto add = [&](const char* name, const QString& text, const QString& tip, bool inferences) {
+    auto* button = new QPushButton(text, this);
+    button->setObjectName(name);
+    button->setToolTip(tip);
+    button->setCheckable(true);
+    button->setFocusPolicy(Qt::TabFocus);
+    button->setStyleSheet(
+        "QPushButton { padding: 4px; border: 1px solid rgba(128, 128, 128, 50%); }"
+        "QPushButton:hover, QPushButton:focus { border-color: palette(highlight); }"
+        "QPushButton:checked { background: palette(highlight); color: palette(highlighted-text); font-weight: bold; }");
+    source_->addButton(button, inferences);
+    row->addWidget(button, 1);
+  };
+  add("showFits", tr("Fits"), tr("Review the bodies that were fitted to the keypoints (F6)"), false);
+  add("showInferences", tr("Inferences"), tr("Review what was inferred under the chosen cover (F6)"), true);
+  connect(source_, &QButtonGroup::idClicked, this, &SampleList::showInferences);
+  return row;
+}
+
+void SampleList::nameTrack() {
+  source_->button(track_.isInference())->setChecked(true);
+  for (int index = 0; index < kStatusCount; ++index) {
+    status_->setItemText(index + 1, displayName(static_cast<Status>(index), track_));
+  }
+  // Each cover has inferences of its own.
+  qobject_cast<QStandardItemModel*>(cover_->model())->item(0)->setEnabled(!track_.isInference());
+  const QSignalBlocker quiet(cover_);
+  if (track_.isInference()) cover_->setCurrentIndex(static_cast<int>(*track_.inferredUnder) + 1);
+}
+
+void SampleList::followTrack() {
+  track_ = controller_.track();
+  nameTrack();
+  arrange();
+  const std::optional<SampleId> current = controller_.current();
+  const bool filteredOut =
+      current && model_->rowOf(current->pose) < 0 && current->cover == track_.inferredUnder.value_or(current->cover);
+  filteredOut ? reveal(current->pose) : keepCurrent();
+}
+
+void SampleList::showInferences(bool inferences) {
+  if (inferences == track_.isInference()) return;
+  if (!inferences) return controller_.setTrack(kFits);
+  const Track here = inferencesUnder(controller_.current().value_or(SampleId{}).cover);
+  const std::vector<Track> tracks = controller_.study().tracks();
+  const auto first = std::ranges::find_if(tracks, &Track::isInference);
+  controller_.setTrack(first == tracks.end() || std::ranges::contains(tracks, here) ? here : *first);
 }
 
 QComboBox* SampleList::addChoice(const char* name, const QString& label, const QString& anything) {
@@ -97,15 +157,13 @@ void SampleList::addFilters() {
   search_->setToolTip(tr("Show the poses whose name, status or note has this text (Ctrl+F)"));
   search_->setClearButtonEnabled(true);
   status_ = addChoice("statusFilter", tr("Show only poses of this status"), tr("Any status"));
-  for (int index = 0; index < kStatusCount; ++index) {
-    status_->addItem(statusIcon(static_cast<Status>(index)), displayName(static_cast<Status>(index)));
-  }
+  for (int index = 0; index < kStatusCount; ++index) status_->addItem(statusIcon(static_cast<Status>(index)), {});
   subject_ = addChoice("subjectFilter", tr("Show only this subject"), tr("Any subject"));
   for (const SubjectId& subject : subjects_) {
     const QString name = model_->hasSeveralLabs() ? QString::fromStdString(subject.lab) : tr("Subject");
     subject_->addItem(tr("%1 %2").arg(name, QString::number(subject.number)));
   }
-  posture_ = addChoice("postureFilter", tr("Show only fits in this posture"), tr("Any posture"));
+  posture_ = addChoice("postureFilter", tr("Show only bodies in this posture"), tr("Any posture"));
   for (const Posture posture : {Posture::Supine, Posture::Left, Posture::Right, Posture::Prone}) {
     posture_->addItem(displayName(posture));
   }
@@ -125,6 +183,7 @@ void SampleList::addFilters() {
     connect(choice, &QComboBox::currentIndexChanged, this, refilter);
   connect(order_, &QComboBox::currentIndexChanged, this, &SampleList::restart);
   connect(cover_, &QComboBox::currentIndexChanged, this, [this] {
+    if (track_.isInference()) return controller_.setTrack(inferencesUnder(*chosen<Cover>(cover_)));
     model_->setCover(chosen<Cover>(cover_));
     keepCurrent();
   });
@@ -157,7 +216,8 @@ void SampleList::advance() {
 void SampleList::reveal(const PoseId& pose) {
   if (model_->rowOf(pose) < 0) {
     search_->clear();
-    for (QComboBox* choice : {status_, subject_, posture_, cover_}) choice->setCurrentIndex(0);
+    for (QComboBox* choice : {status_, subject_, posture_}) choice->setCurrentIndex(0);
+    if (!track_.isInference()) cover_->setCurrentIndex(0);
   }
   goTo(model_->rowOf(pose));
 }
@@ -223,7 +283,7 @@ void SampleList::showProgress() {
   reviewed_->setText(tr("%L1 of %L2 reviewed").arg(judged).arg(total));
   QStringList lines;
   for (int index = 0; index < kStatusCount; ++index) {
-    lines << tr("%1: %L2").arg(displayName(static_cast<Status>(index))).arg(counts[index]);
+    lines << tr("%1: %L2").arg(displayName(static_cast<Status>(index), track_)).arg(counts[index]);
   }
   reviewed_->setToolTip(lines.join('\n'));
 

@@ -5,6 +5,7 @@
 
 #include "widgets/sample_list/sample_list_model.h"
 
+class QButtonGroup;
 class QComboBox;
 class QLabel;
 class QLineEdit;
@@ -36,6 +37,8 @@ class SampleList : public QWidget {
   void restart();
   void filterBy(Status status);
   void showNextCover();
+  /// Turns to the inferences under the cover on show, or else under one that has any; or back to the fits.
+  void showInferences(bool inferences);
   void focusSearch();
 
  signals:
@@ -47,7 +50,10 @@ class SampleList : public QWidget {
 
  private:
   QComboBox* addChoice(const char* name, const QString& label, const QString& anything);
+  [[nodiscard]] QLayout* makeSourceSwitch();
   void addFilters();
+  void nameTrack();
+  void followTrack();
   void arrange();
   void keepCurrent();
   void goTo(int row);
@@ -59,6 +65,8 @@ class SampleList : public QWidget {
   SampleListModel* model_;
   std::vector<SubjectId> subjects_;
   QListView* view_;
+  QButtonGroup* source_;
+  Track track_;  ///< That the rows were arranged for.
   QLineEdit* search_;
   QComboBox* status_ = nullptr;
   QComboBox* subject_ = nullptr;

@@ -19,9 +19,9 @@ double rank(const PoseSummary& summary, SampleOrder order) {
   return order == SampleOrder::WorstFirst ? quality : -quality;
 }
 
-QString detail(const PoseSummary& summary) {
+QString detail(const PoseSummary& summary, Track track) {
   if (summary.failure) return displayName(*summary.failure);
-  if (!summary.quality) return displayName(Status::Unfitted);
+  if (!summary.quality) return displayName(Status::Unfitted, track);
   return SampleListModel::tr("%1% · %2").arg(qRound(100 * *summary.quality)).arg(displayName(*summary.posture));
 }
 
@@ -37,6 +37,9 @@ SampleListModel::SampleListModel(const ReviewController& controller, QObject* pa
   }
   for (int status = 0; status < kStatusCount; ++status) icons_[status] = statusIcon(static_cast<Status>(status));
   connect(&controller, &ReviewController::recordsChanged, this, &SampleListModel::reload);
+  connect(&controller, &ReviewController::trackChanged, this, [this] {
+    for (Entry& entry : entries_) entry.summary = controller_.study().summary(entry.summary.pose);
+  });
 }
 
 int SampleListModel::rowCount(const QModelIndex& parent) const {
@@ -51,7 +54,7 @@ QVariant SampleListModel::data(const QModelIndex& index, int role) const {
     case Qt::DecorationRole:
       return icons_[static_cast<int>(statusOf(shown))];
     case kDetailRole:
-      return detail(shown);
+      return detail(shown, controller_.track());
     case kNoteRole:
       if (shown.note.empty() && shown.origin == Origin::HandEdit) return displayName(Origin::HandEdit);
       return QString::fromStdString(shown.note).simplified();
@@ -114,7 +117,10 @@ std::vector<PoseId> SampleListModel::poses() const {
 
 std::array<int, kStatusCount> SampleListModel::statusCounts() const {
   std::array<int, kStatusCount> counts{};
-  for (const Entry& entry : entries_) ++counts[static_cast<int>(statusOf(entry.summary))];
+  const std::optional<Cover> cover = controller_.track().inferredUnder;
+  for (const Entry& entry : entries_) {
+    if (!cover || std::ranges::contains(entry.covers, *cover)) ++counts[static_cast<int>(statusOf(entry.summary))];
+  }
   return counts;
 }
 
@@ -137,7 +143,8 @@ int SampleListModel::entryOf(const PoseId& pose) const {
 }
 
 QString SampleListModel::description(const PoseSummary& summary) const {
-  QStringList lines = {displayName(summary.pose, controller_.dataset()), displayName(statusOf(summary))};
+  QStringList lines = {displayName(summary.pose, controller_.dataset()),
+                       displayName(statusOf(summary), controller_.track())};
   if (summary.failure) lines << displayName(*summary.failure);
   if (summary.quality) {
     lines << tr("Quality %1%").arg(qRound(100 * *summary.quality)) << displayName(*summary.posture)

@@ -22,8 +22,8 @@ struct SampleFilter {
 
 enum class SampleOrder { WorstFirst, BestFirst, Recorded };
 
-/// A row for each pose that passes the filter: its covers share one fit and one verdict. Rows keep their places,
-/// whatever happens to their poses, until they are sorted or filtered again.
+/// A row for each pose that passes the filter: its covers share one fit and one verdict, and among inferences the track
+/// has one cover. Rows keep their places, whatever happens to their poses, until they are sorted or filtered again.
 class SampleListModel : public QAbstractListModel {
   Q_OBJECT
 

@@ -54,7 +54,10 @@ Status statusOf(const PoseSummary& summary) {
   return summary.failure ? Status::Failed : Status::Unfitted;
 }
 
-QString displayName(Status status) {
+QString displayName(Status status, Track track) {
+  if (status == Status::Failed && track.isInference()) return QCoreApplication::translate("Names", "No body found");
+  if (status == Status::Unfitted && track.isInference())
+    return QCoreApplication::translate("Names", "Not inferred yet");
   if (status == Status::Failed) return QCoreApplication::translate("Names", "Could not be fitted");
   if (status == Status::Unfitted) return QCoreApplication::translate("Names", "Not fitted yet");
   return displayName(static_cast<Verdict>(status));

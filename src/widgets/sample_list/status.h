@@ -12,7 +12,7 @@ enum class Status { Unreviewed, Accepted, Rejected, Flagged, Failed, Unfitted };
 inline constexpr int kStatusCount = 6;
 
 [[nodiscard]] Status statusOf(const PoseSummary& summary);
-[[nodiscard]] QString displayName(Status status);
+[[nodiscard]] QString displayName(Status status, Track track);
 /// Each has a shape of its own as well as a colour.
 [[nodiscard]] QIcon statusIcon(Status status);
 

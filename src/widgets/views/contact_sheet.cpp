@@ -215,6 +215,10 @@ ContactSheet::ContactSheet(ReviewController* controller, ThumbnailProvider* thum
     for (const PoseId& pose : changed) parts.chosenTicks.erase(pose);
     parts.refresh();
   });
+  connect(controller, &ReviewController::trackChanged, &parts, [&parts] {
+    parts.chosenTicks.clear();
+    parts.refresh();
+  });
   parts.refresh();
 }
 

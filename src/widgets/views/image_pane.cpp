@@ -10,8 +10,7 @@ ImagePane::ImagePane(ViewState* state, ImageKind kind, QWidget* parent) : ViewPa
 }
 
 void ImagePane::setKind(ImageKind kind) {
-  kind_ = kind;
-  invalidate();
+  if (std::exchange(kind_, kind) != kind) invalidate();
 }
 
 ImageKind ImagePane::shownKind() const {

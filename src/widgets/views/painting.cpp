@@ -19,6 +19,13 @@ struct Words {
             .pressure = tr("Pressure, measured").toStdString(),
             .simulatedPressure = tr("Pressure, simulated").toStdString(),
             .pressureOfFit = tr("Simulated from the fit").toStdString(),
+            .inferredPressure = tr("Pressure, inferred").toStdString(),
+            .rescaledPressure = tr("Measured, rescaled").toStdString(),
+            .rescaledSimulatedPressure = tr("Simulated, rescaled").toStdString(),
+            .inferredDifference = tr("Inferred minus recorded").toStdString(),
+            .simulatedDifference = tr("Simulated minus recorded").toStdString(),
+            .notInferred = tr("Needs an inference").toStdString(),
+            .nothingToCompare = tr("Nothing to compare").toStdString(),
             .notFitted = tr("Needs a fit").toStdString(),
             .notRecorded = tr("Not recorded").toStdString(),
             .notRead = tr("Missing or unreadable").toStdString(),
@@ -27,7 +34,11 @@ struct Words {
             .distance = tr("From depth (mm) · grey: hidden").toStdString(),
             .height = tr("Height above bed (cm)").toStdString(),
             .calibratedPressure = tr("Pressure (kPa)").toStdString(),
-            .rawPressure = tr("Uncalibrated (raw units)").toStdString()};
+            .rawPressure = tr("Uncalibrated (raw units)").toStdString(),
+            .rescaledTo = tr("kPa, rescaled to %1 kg").toStdString(),
+            .difference = tr("Difference (kPa)").toStdString(),
+            .onSkinInKpa = tr("%1 (kPa) · grey: none").toStdString(),
+            .onSkinRaw = tr("%1 (raw) · grey: none").toStdString()};
   }
 };
 

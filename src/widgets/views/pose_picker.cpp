@@ -63,6 +63,8 @@ class Picker : public QDialog {
 };
 
 constexpr int kAlternativeCount = 6;
+/// One more may come from inference.
+constexpr int kMostAlternatives = kAlternativeCount + 1;
 
 Limb mostMoved(const PosedBody& from, const PosedBody& to) {
   int farthest = 0;
@@ -82,8 +84,11 @@ Tile alternativeTile(const ReviewController& controller, const Result& result, i
   scene.doubtfulLimb.reset();
   if (samePosture) scene.doubtfulLimb = mostMoved(present.figure->body, scene.figure->body);
   const QString change = samePosture ? displayName(*scene.doubtfulLimb) : displayName(postureOf(result.pose));
+  const QString quality = result.origin == Origin::Inference
+                              ? Picker::tr("Inferred, %L1%").arg(qRound(100 * result.assessment.quality))
+                              : qualityText(result.assessment.quality);
   return {QPixmap::fromImage(toQImage(thumbnail(scene, frame, theme), frame.scale)),
-          Picker::tr("%1 · %2").arg(number).arg(change), qualityText(result.assessment.quality), std::nullopt};
+          Picker::tr("%1 · %2").arg(number).arg(change), quality, std::nullopt};
 }
 
 }  // namespace
@@ -92,7 +97,7 @@ QDialog* pickAlternative(ReviewController* controller, std::optional<Limb> limb,
   const auto tiles = std::make_shared<std::vector<Tile>>();
   const auto results = std::make_shared<std::vector<Result>>();
   auto* picker = new Picker(
-      controller, [tiles](int index, QSize) { return tiles->at(index); }, 300, {kAlternativeCount, 1}, parent);
+      controller, [tiles](int index, QSize) { return tiles->at(index); }, 300, {kMostAlternatives, 1}, parent);
   picker->setWindowTitle(limb ? Picker::tr("Alternatives: %1").arg(displayName(*limb)) : Picker::tr("Alternatives"));
   picker->prompt->setText(Picker::tr("Looking for other poses that fit…"));
 
@@ -114,7 +119,7 @@ QDialog* pickAlternative(ReviewController* controller, std::optional<Limb> limb,
                    [=](const QModelIndex& index) {
                      if (index.isValid()) controller->previewPose(results->at(index.row()).pose);
                    });
-  for (int index = 0; index < kAlternativeCount; ++index) {
+  for (int index = 0; index < kMostAlternatives; ++index) {
     new QShortcut(QKeySequence(Qt::Key_1 + index), picker, [=] {
       if (index >= std::ssize(*results)) return;
       picker->view->setCurrentRow(index);

@@ -23,9 +23,13 @@ struct SampleViews::Parts {
   void addTools();
   void addCameras();
   void addLayers();
-  void addSimulation();
+  void addPressures();
+  void turnToPressure(bool on);
+  /// Chooses what each pane shows.
+  void arrangePanes();
   [[nodiscard]] QToolBar* makeStrip() const;
   [[nodiscard]] QString promptText() const;
+  [[nodiscard]] QString inferencePrompt() const;
   [[nodiscard]] std::array<ViewPane*, 4> panes() const { return {scene, camera, depth, mat}; }
 
   SampleViews* self;
@@ -36,6 +40,12 @@ struct SampleViews::Parts {
   ImagePane* mat;
   QLabel* prompt;
   Actions actions;
+  QAction* infrared = nullptr;
+  QAction* pressureView = nullptr;
+  QAction* simulate = nullptr;
+  QAction* recordedMat = nullptr;
+  QList<QAction*> clutter;
+  QList<QAction*> hiddenForPressure;
 };
 
 SampleViews::Parts::Parts(SampleViews* owner, ReviewController* controller)
@@ -62,7 +72,11 @@ QAction* SampleViews::Parts::addAction(QList<QAction*>& group, const char* name,
 void SampleViews::Parts::addTools() {
   auto* exclusive = new QActionGroup(self);
   const auto addTool = [&](const char* name, const QString& text, Qt::Key key, const QString& tip, Tool tool) {
-    QAction* action = addAction(actions.tools, name, text, key, tip, [this, tool](bool) { state->setTool(tool); });
+    QAction* action = addAction(actions.tools, name, text, key, tip, [this, tool](bool) {
+      // Marks and the brush need the images.
+      if (tool != Tool::Joints && pressureView->isChecked()) pressureView->trigger();
+      state->setTool(tool);
+    });
     exclusive->addAction(action)->setCheckable(true);
     action->setChecked(tool == state->tool());
   };
@@ -87,8 +101,9 @@ void SampleViews::Parts::addCameras() {
             [this](bool) { scene->setOrbit(kTopOrbit); });
   addAction(actions.cameras, "sideView", tr("Side"), Qt::Key_S, tr("Look from the side; again for the other side"),
             [this](bool) { scene->setOrbit(scene->orbit() == kSideOrbit ? Orbit{-kSideOrbit.roll} : kSideOrbit); });
-  addAction(actions.cameras, "undersideView", tr("Underside"), Qt::Key_U, tr("Look up through the bed"),
-            [this](bool) { scene->setOrbit(kUndersideOrbit); });
+  addAction(actions.cameras, "undersideView", tr("Underside"), Qt::Key_U,
+            tr("Turn the body over; again to turn it back"),
+            [this](bool) { scene->setOrbit(scene->orbit() == kUndersideOrbit ? kTopOrbit : kUndersideOrbit); });
   addAction(actions.cameras, "resetZoom", tr("Whole bed"), Qt::Key_Z, tr("Zoom every view out to the whole bed"),
             [this](bool) {
               scene->resetZoom();
@@ -105,7 +120,8 @@ void SampleViews::Parts::addLayers() {
     action->setChecked(state->layers().*layer);
     return action;
   };
-  addLayer("showPoints", tr("Depth points"), Qt::Key_D, tr("Show the person's depth points in 3D"), &Layers::points);
+  QAction* points = addLayer("showPoints", tr("Depth points"), Qt::Key_D, tr("Show the person's depth points in 3D"),
+                             &Layers::points);
   addLayer("showBed", tr("Bed"), Qt::Key_B, tr("Show the bed in 3D"), &Layers::bed);
   QAction* skeleton = addLayer("showSkeleton", tr("Skeleton"), Qt::Key_L,
                                tr("Show the skeleton, its pins and the marks"), &Layers::skeleton);
@@ -120,19 +136,67 @@ void SampleViews::Parts::addLayers() {
                 if (layer->isChecked() == shown) layer->trigger();
               }
             });
-  addAction(actions.layers, "showInfrared", tr("Infrared"), Qt::Key_I, tr("Show infrared in place of colour"),
-            [this](bool shown) { camera->setKind(shown ? ImageKind::Infrared : ImageKind::Colour); })
-      ->setCheckable(true);
+  infrared = addAction(actions.layers, "showInfrared", tr("Infrared"), Qt::Key_I,
+                       tr("Show infrared in place of colour"), [this](bool) { arrangePanes(); });
+  infrared->setCheckable(true);
+  clutter = {points, skeleton};
 }
 
-void SampleViews::Parts::addSimulation() {
-  addAction(actions.simulation, "simulatePressure", tr("Simulate pressure"), tr("Shift+P"),
-            tr("Show the pressure that this fit would give; again for the recorded mat"),
-            [this](bool on) {
-              mat->setKind(on ? ImageKind::SimulatedMat : ImageKind::Mat);
-              state->pressure().setOn(on);
-            })
-      ->setCheckable(true);
+void SampleViews::Parts::addPressures() {
+  const auto addSwitch = [this](const char* name, const QString& text, const QKeySequence& key, const QString& tip) {
+    QAction* action = addAction(actions.pressures, name, text, key, tip, [this](bool) { arrangePanes(); });
+    action->setCheckable(true);
+    return action;
+  };
+  pressureView = addSwitch("pressureView", tr("Pressure on body"), tr("Shift+U"),
+                           tr("Turn the body over, colour it by pressure, and compare its pressure with the mat's"));
+  simulate = addSwitch("simulatePressure", tr("Simulate pressure"), tr("Shift+P"),
+                       tr("Show the pressure that this body would give; again to go back"));
+  recordedMat = addSwitch("recordedMat", tr("Recorded mat"), tr("Shift+M"),
+                          tr("Show the recorded mat in place of the inferred pressure, on the skin too"));
+  connect(pressureView, &QAction::triggered, self, [this](bool on) { turnToPressure(on); });
+  for (const auto& [chosen, other] : {std::pair(simulate, recordedMat), {recordedMat, simulate}}) {
+    connect(chosen, &QAction::toggled, other, [other](bool on) { other->setChecked(other->isChecked() && !on); });
+  }
+}
+
+void SampleViews::Parts::turnToPressure(bool on) {
+  scene->setOrbit(on ? kUndersideOrbit : kTopOrbit);
+  if (on) actions.tools.front()->trigger();
+  // They would lie over the colours.
+  for (QAction* layer : on ? clutter : std::exchange(hiddenForPressure, {})) {
+    if (layer->isChecked() != on) continue;
+    layer->trigger();
+    if (on) hiddenForPressure << layer;
+  }
+}
+
+void SampleViews::Parts::arrangePanes() {
+  const bool inferences = state->controller().track().isInference();
+  const Scene* shown = state->scene();
+  const bool hasMat = shown && hasImage(*shown, ImageKind::Mat);
+  const bool comparing = pressureView->isChecked() && hasMat;
+  const bool simulating = simulate->isChecked() || (pressureView->isChecked() && !inferences);
+  const bool inferring =
+      inferences && shown && (shown->inferredMat || !hasMat) && !(recordedMat->isChecked() && hasMat);
+  recordedMat->setEnabled(inferences && hasMat);
+
+  // The pressure that stands for the body: in the last pane, and on the skin.
+  ImageKind chosen = inferring ? ImageKind::InferredMat : ImageKind::Mat;
+  if (simulate->isChecked() || (simulating && !hasMat)) chosen = ImageKind::SimulatedMat;
+  const ImageKind photograph = infrared->isChecked() ? ImageKind::Infrared : ImageKind::Colour;
+  const ImageKind estimated = inferences ? ImageKind::InferredMat : ImageKind::SimulatedMat;
+  camera->setKind(comparing ? ImageKind::MatInKpa : photograph);
+  depth->setKind(comparing ? estimated : ImageKind::Depth);
+  mat->setKind(comparing ? ImageKind::Difference : chosen);
+  camera->setAccessibleName(comparing ? tr("Recorded pressure") : tr("Colour or infrared image"));
+  depth->setAccessibleName(comparing ? tr("The body's pressure") : tr("Depth image"));
+  mat->setAccessibleName(comparing ? tr("Difference of the pressures") : tr("Pressure image"));
+
+  // Distances from a cover say nothing of an inference, so its skin always shows pressure.
+  const bool onSkin = pressureView->isChecked() || inferences;
+  state->setSkin(onSkin ? std::optional(chosen == ImageKind::Mat ? ImageKind::MatInKpa : chosen) : std::nullopt);
+  if (state->pressure().isOn() != simulating) state->pressure().setOn(simulating);
 }
 
 QToolBar* SampleViews::Parts::makeStrip() const {
@@ -143,12 +207,13 @@ QToolBar* SampleViews::Parts::makeStrip() const {
   strip->addSeparator();
   auto* layers = new QMenu(tr("Show"), self);
   layers->addActions(actions.layers);
+  layers->addAction(recordedMat);
   layers->setToolTipsVisible(true);
   layers->menuAction()->setToolTip(tr("Choose what the views show"));
   strip->addAction(layers->menuAction());
   qobject_cast<QToolButton*>(strip->widgetForAction(layers->menuAction()))->setPopupMode(QToolButton::InstantPopup);
   strip->addSeparator();
-  strip->addActions(actions.simulation);
+  strip->addActions({pressureView, simulate});
   return strip;
 }
 
@@ -171,14 +236,30 @@ QString SampleViews::Parts::promptText() const {
     }
     return tr("Drag a mark to move it. Right-click removes it.");
   }
+  if (pressureView->isChecked() && shown->figure) {
+    return tr(
+        "The person's left is outlined in orange, their right in blue. U turns the body over; Shift+U goes back.");
+  }
+  if (controller.track().isInference()) return inferencePrompt();
   if (shown->figure && shown->sample->id.cover != Cover::Uncovered) {
     return tr("The depth points lie on the cover, so even a good fit shows red here.");
   }
   if (shown->figure) return tr("Drag a joint to correct it. Right-click removes its pin. Scroll to zoom.");
   if (std::ranges::none_of(shown->marks(), &std::optional<Keypoint>::has_value)) {
-    return tr("This sample has no marks. Press K to place them, and the body is fitted as you go.");
+    return tr(
+        "This sample has no marks. Press Shift+I to infer the body, or K to place them and have it fitted as you go.");
   }
   return tr("This pose has no fit yet.");
+}
+
+QString SampleViews::Parts::inferencePrompt() const {
+  const std::optional<Failure>& failure = state->controller().record().failure;
+  if (state->scene()->figure) return tr("Drag a joint to correct it. Shift+U shows the pressure on the body.");
+  if (!failure) return tr("This sample has not been inferred yet. Press Shift+I.");
+  if (failure->cause == FailureCause::EmptyBed) return tr("Nobody lies in this bed, so there is no body.");
+  if (failure->cause == FailureCause::UnlikeABed)
+    return tr("This recording does not look like a bed, so there is no body.");
+  return tr("Not inferred: %1. %2").arg(displayName(failure->cause), QString::fromStdString(failure->detail));
 }
 
 SampleViews::SampleViews(ReviewController* controller, QWidget* parent)
@@ -187,11 +268,10 @@ SampleViews::SampleViews(ReviewController* controller, QWidget* parent)
   parts.addTools();
   parts.addCameras();
   parts.addLayers();
-  parts.addSimulation();
+  parts.addPressures();
   parts.scene->setAccessibleName(tr("3D view"));
-  parts.camera->setAccessibleName(tr("Colour or infrared image"));
-  parts.depth->setAccessibleName(tr("Depth image"));
-  parts.mat->setAccessibleName(tr("Pressure image"));
+  connect(controller, &ReviewController::recordChanged, this, [&parts] { parts.arrangePanes(); });
+  parts.arrangePanes();
 
   auto* splitter = new QSplitter(this);
   splitter->setHandleWidth(2);

@@ -19,11 +19,11 @@ class SampleViews : public QWidget {
 
   /// Each has a key and a tooltip, and works once the window has it in a menu or a toolbar.
   struct Actions {
-    QList<QAction*> tools;       ///< Joints, marks, erase: one is checked.
-    QList<QAction*> toolAids;    ///< Skip a mark, remove what is under the pointer, brush size.
-    QList<QAction*> cameras;     ///< Top, side, underside, reset zoom.
-    QList<QAction*> layers;      ///< Points, bed, skeleton, see-through, outline, infrared.
-    QList<QAction*> simulation;  ///< The pressure under the fit, in place of the recorded mat.
+    QList<QAction*> tools;      ///< Joints, marks, erase: one is checked.
+    QList<QAction*> toolAids;   ///< Skip a mark, remove what is under the pointer, brush size.
+    QList<QAction*> cameras;    ///< Top, side, underside, reset zoom.
+    QList<QAction*> layers;     ///< Points, bed, skeleton, see-through, outline, infrared.
+    QList<QAction*> pressures;  ///< The pressure view, and which pressure shows outside it.
   };
 
   /// It has its own strip of buttons for the tools, cameras and layers.

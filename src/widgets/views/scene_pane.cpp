@@ -2,6 +2,7 @@
 
 #include "viz/picking.h"
 #include "widgets/display_names.h"
+#include "widgets/review_controller.h"
 #include "widgets/views/painting.h"
 
 namespace repose {
@@ -61,10 +62,23 @@ QString ScenePane::title() const {
   return doubt ? tr("%1 · %2 in doubt").arg(camera, displayName(*doubt)) : camera;
 }
 
+QString ScenePane::finding() const {
+  const std::optional<Failure>& failure = state().controller().record().failure;
+  return failure ? displayName(failure->cause) : QString();
+}
+
 bool ScenePane::redraw(Canvas& /*panel*/) {
   return renderer_.start([scene = *state().scene(), seen = view(), layers = state().layers(),
-                          theme = themeOf(palette()), name = title().toStdString()](SceneRenderer& renderer) {
-    return renderer.panel(scene, seen, layers, theme, name, translatedWording());
+                          theme = themeOf(palette()), name = title().toStdString(),
+                          note = finding().toStdString()](SceneRenderer& renderer) {
+    Canvas panel = renderer.panel(scene, seen, layers, theme, name, translatedWording());
+    if (!note.empty()) {
+      const Eigen::Vector2d middle(panel.width() / 2.0, panel.height() / 2.0);
+      const Eigen::Vector2d half(0.38 * panel.width(), 0);
+      panel.stroke({{{middle - half, middle + half}}}, 30, theme.background);
+      panel.write({note, middle, Align::Centre, theme.text, true});
+    }
+    return panel;
   });
 }
 

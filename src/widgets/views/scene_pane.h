@@ -30,6 +30,8 @@ class ScenePane : public ViewPane {
 
  private:
   [[nodiscard]] QString title() const;
+  /// Why there is no body, where that is a finding and not work still to be done.
+  [[nodiscard]] QString finding() const;
   void showSample();
 
   Viewport viewport_;

@@ -6,6 +6,7 @@
 #include "datasets/names.h"
 #include "jobs/study_scene.h"
 #include "viz/image_picture.h"
+#include "widgets/display_names.h"
 #include "widgets/review_controller.h"
 #include "widgets/views/painting.h"
 
@@ -17,7 +18,8 @@ QImage draw(const ReviewSession& session, const PoseId& pose, const Frame& frame
   const std::vector<SampleId>& samples = session.dataset().samples();
   const auto first = std::ranges::lower_bound(samples, pose, {}, &SampleId::pose);
   if (first == samples.end() || first->pose != pose) return {};
-  const SampleId id = record.result ? SampleId{pose, record.result->cover} : *first;
+  const SampleId id = record.result ? SampleId{pose, record.result->cover}
+                                    : SampleId{pose, session.study().track().inferredUnder.value_or(first->cover)};
   const auto sample = std::make_shared<Sample>();
   Scene scene;
   try {
@@ -34,17 +36,19 @@ QImage draw(const ReviewSession& session, const PoseId& pose, const Frame& frame
 }  // namespace
 
 ThumbnailProvider::ThumbnailProvider(ReviewController* controller, QObject* parent)
-    : QObject(parent), session_(controller->session()) {}
+    : QObject(parent), controller_(controller) {}
 
 QPixmap ThumbnailProvider::thumbnail(const PoseId& pose, QSize size, qreal devicePixelRatio) {
   if (size.isEmpty()) return {};
   const Frame frame = frameOf(size, devicePixelRatio);
   const Theme* theme = &themeOf(QGuiApplication::palette());
+  const auto session = controller_->session();
+  const QString track = displayName(controller_->track());
   return cache_
-      .get({.key = QString::fromStdString(
-                std::format("{} {} {} {}", nameOf(pose), frame.width, frame.height, frame.scale)),
-            .stamp = qHashMulti(0, session_->study().summary(pose).version, session_->bodies().get(), theme),
-            .draw = [=, this] { return PictureCache::Picture{draw(*session_, pose, frame, *theme)}; },
+      .get({.key = track + QString::fromStdString(
+                               std::format("{} {} {} {}", nameOf(pose), frame.width, frame.height, frame.scale)),
+            .stamp = qHashMulti(0, session->study().summary(pose).version, session->bodies().get(), theme),
+            .draw = [=] { return PictureCache::Picture{draw(*session, pose, frame, *theme)}; },
             .onReady = [this, pose] { emit ready(pose); }})
       .pixmap;
 }

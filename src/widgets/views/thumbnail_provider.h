@@ -2,7 +2,6 @@
 
 #include <QObject>
 #include <QPixmap>
-#include <memory>
 
 #include "datasets/sample.h"
 #include "widgets/views/picture_cache.h"
@@ -10,9 +9,8 @@
 namespace repose {
 
 class ReviewController;
-class ReviewSession;
 
-/// Small pictures of the study's fits, drawn in the background.
+/// Small pictures of the results in the track on show, drawn in the background.
 class ThumbnailProvider : public QObject {
   Q_OBJECT
 
@@ -30,7 +28,7 @@ class ThumbnailProvider : public QObject {
   void ready(const repose::PoseId& pose);
 
  private:
-  std::shared_ptr<const ReviewSession> session_;
+  const ReviewController* controller_;
   PictureCache cache_;
 };
 

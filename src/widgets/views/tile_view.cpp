@@ -78,7 +78,8 @@ QString qualityText(double quality) { return TileView::tr("Quality %L1%").arg(qR
 
 QString tileDetail(const PoseSummary& summary) {
   if (summary.verdict != Verdict::Unreviewed) return displayName(summary.verdict);
-  return summary.quality ? qualityText(*summary.quality) : TileView::tr("No fit");
+  if (summary.failure == FailureCause::EmptyBed) return displayName(*summary.failure);
+  return summary.quality ? qualityText(*summary.quality) : TileView::tr("No body");
 }
 
 TileView::TileView(Source source, QWidget* parent) : QListView(parent) {

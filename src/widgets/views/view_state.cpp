@@ -1,5 +1,6 @@
 #include "widgets/views/view_state.h"
 
+#include "jobs/study_scene.h"
 #include "widgets/review_controller.h"
 
 namespace repose {
@@ -22,7 +23,10 @@ ViewState::ViewState(ReviewController* controller, QObject* parent)
     emit sceneChanged();
   });
   connect(controller, &ReviewController::sampleChanged, this, &ViewState::showSample);
-  connect(controller, &ReviewController::recordChanged, this, &ViewState::refresh);
+  connect(controller, &ReviewController::recordChanged, this, [this] {
+    readRecord();
+    refresh();
+  });
   connect(controller, &ReviewController::bodyChanged, this, &ViewState::refresh);
   connect(controller, &ReviewController::selectedJointChanged, this, &ViewState::pointerChanged);
   connect(controller, &ReviewController::busyChanged, this, &ViewState::dropUncommitted);
@@ -39,12 +43,29 @@ void ViewState::showSample() {
   uncommittedMarks_.clear();
   uncommittedDabs_.clear();
   hovered_.reset();
+  readRecord();
   refresh();
   if (!samePose) {
     skipped_.reset();
     if (scene_.sample) viewport_ = wholeBed(scene_);
   }
   emit sampleChanged();
+}
+
+void ViewState::readRecord() {
+  const PoseRecord& record = controller_->record();
+  scene_.inferredMat = nullptr;
+  scene_.massKg.reset();
+  if (!controller_->current()) return;
+  const Physique known = controller_->session()->physique(controller_->current()->pose.subject);
+  scene_.massKg = known.massKg;
+  if (!record.result || !controller_->body()) return;
+  try {
+    scene_.massKg = massKgOf(known, *record.result, *controller_->session()->bodies()->model(record.result->model));
+    scene_.inferredMat = inferredMatOf(record);
+  } catch (const Error& error) {
+    emit controller_->notice(QString::fromUtf8(error.what()));
+  }
 }
 
 void ViewState::refresh() {
@@ -75,6 +96,10 @@ void ViewState::dropUncommitted() {
 void ViewState::setLayer(bool Layers::* layer, bool shown) {
   layers_.*layer = shown;
   emit sceneChanged();
+}
+
+void ViewState::setSkin(std::optional<ImageKind> pressure) {
+  if (std::exchange(layers_.skin, pressure) != pressure) emit sceneChanged();
 }
 
 void ViewState::setTool(Tool tool) {

@@ -26,6 +26,7 @@ class ViewState : public QObject {
   [[nodiscard]] SimulatedPressure& pressure() { return pressure_; }
   [[nodiscard]] const Layers& layers() const { return layers_; }
   void setLayer(bool Layers::* layer, bool shown);
+  void setSkin(std::optional<ImageKind> pressure);
   [[nodiscard]] Tool tool() const { return tool_; }
   void setTool(Tool tool);
 
@@ -61,6 +62,7 @@ class ViewState : public QObject {
 
  private:
   void showSample();
+  void readRecord();
   void refresh();
   void dropUncommitted();
 

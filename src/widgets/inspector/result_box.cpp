@@ -1,0 +1,121 @@
+#include "widgets/inspector/result_box.h"
+
+#include <QFormLayout>
+#include <QGridLayout>
+#include <QLabel>
+#include <QProgressBar>
+
+#include "widgets/display_names.h"
+#include "widgets/inspector/inspector_parts.h"
+
+namespace repose {
+
+ResultBox::ResultBox() : form_(new QFormLayout(this)), heading_(headingLabel()), quality_(new QProgressBar) {
+  form_->setContentsMargins({});
+  form_->setVerticalSpacing(fontMetrics().height() / 5);
+  form_->addRow(heading_);
+  quality_->setObjectName("quality");
+  quality_->setToolTip(tr("The estimated chance that no joint is far from its place"));
+  form_->addRow(tr("Quality"), quality_);
+  limbBox_ = makeLimbBars();
+  form_->addRow(limbBox_);
+  doubt_ = addRow("doubt", tr("In doubt"), tr("The limb that agrees least with the data"));
+  height_ = addRow("inferredHeight", tr("Height"), tr("Inferred, unless the dataset or the Shape page gave it"));
+  mass_ = addRow("inferredMass", tr("Mass"), height_->toolTip());
+  markError_ = addRow("markError", tr("From keypoints"), tr("The mean distance from the joints to their keypoints"));
+  depthError_ =
+      addRow("depthError", tr("From depth"), tr("The mean distance from the person's depth points to the skin"));
+  posture_ = addRow("posture", tr("Posture"), tr("How the body lies"));
+  origin_ = addRow("origin", tr("Origin"), tr("Whether this result was fitted, inferred, imported or edited by hand"));
+  inputs_ = addRow("inputs", tr("Inputs"), tr("The recordings that the body was inferred from"));
+  network_ = addRow("networkName", tr("Network"), tr("The network, and whether the fitter refined its answer"));
+  model_ = addRow("model", tr("Body model"), tr("The body model that this result belongs to"));
+  form_->addRow(headingLabel(tr("Residuals")));
+  form_->addRow(hintLabel(tr("Each term's cost, with no unit. Less is better.")));
+  for (int term = 0; term < kTermCount; ++term) {
+    costs_[term] = addRow("cost", displayName(static_cast<Term>(term)),
+                          tr("What this term adds to the fit's cost; less is better"));
+  }
+}
+
+QLabel* ResultBox::addRow(const char* name, const QString& label, const QString& toolTip) {
+  QLabel* value = plainLabel();
+  value->setObjectName(name);
+  form_->addRow(label, value);
+  value->setToolTip(toolTip);
+  form_->labelForField(value)->setToolTip(toolTip);
+  return value;
+}
+
+QWidget* ResultBox::makeLimbBars() {
+  auto* box = new QWidget;
+  auto* grid = new QGridLayout(box);
+  grid->setContentsMargins({});
+  grid->setSpacing(3);
+  for (int limb = 0; limb < kLimbCount; ++limb) {
+    const QString name = displayName(static_cast<Limb>(limb));
+    QProgressBar* bar = limbs_[limb] = new QProgressBar;
+    bar->setObjectName(QString("confidence%1").arg(limb));
+    bar->setAccessibleName(tr("Confidence: %1").arg(name));
+    bar->setToolTip(tr("Confidence: the estimated chance that no joint of this part is far from its place"));
+    bar->setFormat(tr("%1 %p%").arg(name));
+    bar->setFixedHeight(fontMetrics().height() + 4);
+    bar->setStyleSheet(
+        "QProgressBar { border: 1px solid rgba(128, 128, 128, 40%); background: palette(base); text-align: center; }"
+        "QProgressBar::chunk { background: rgba(48, 140, 198, 35%); }");
+    grid->addWidget(bar, limb / 2, limb % 2);
+  }
+  return box;
+}
+
+void ResultBox::setRow(QLabel* value, const QString& text) {
+  value->setText(text);
+  form_->setRowVisible(value, !text.isEmpty());
+}
+
+void ResultBox::showInferred(const std::optional<Inferred>& inferred) {
+  heading_->setText(inferred ? tr("Inference") : tr("Fit"));
+  if (!inferred) {
+    for (QLabel* row : {height_, mass_, inputs_, network_}) setRow(row, {});
+    return;
+  }
+  const auto& recipe = inferred->recipe;
+  const auto stated = [](const QString& value, std::optional<double> known, double shown) {
+    return known == shown ? tr("%1, as given").arg(value) : tr("%1, inferred").arg(value);
+  };
+  const auto [heightM, massKg] = inferred->size;
+  setRow(height_, stated(tr("%L1 cm").arg(100 * heightM, 0, 'f', 0), recipe.known.heightM, heightM));
+  setRow(mass_, stated(tr("%L1 kg").arg(massKg, 0, 'f', 0), recipe.known.massKg, massKg));
+  setRow(inputs_, displayName(recipe.inputs));
+  const QString network = QString::fromStdString(recipe.network);
+  setRow(network_,
+         network.isEmpty() ? QString() : (recipe.refined ? tr("%1, refined") : tr("%1, not refined")).arg(network));
+}
+
+void ResultBox::setResult(const Result& result) {
+  const Assessment& assessment = result.assessment;
+  const auto millimetres = [&](std::optional<double> value) {
+    if (value) return tr("%L1 mm").arg(*value, 0, 'f', 1);
+    return result.inferred ? QString() : tr("None to compare");
+  };
+  showInferred(result.inferred);
+  quality_->setValue(qRound(100 * assessment.quality));
+  form_->setRowVisible(limbBox_, assessment.limbConfidence.has_value());
+  for (int limb = 0; assessment.limbConfidence && limb < kLimbCount; ++limb) {
+    limbs_[limb]->setValue(qRound(100 * (*assessment.limbConfidence)[limb]));
+  }
+  doubt_->setText(assessment.doubtfulLimb ? displayName(*assessment.doubtfulLimb) : tr("No limb"));
+  setRow(markError_, millimetres(assessment.markErrorMm));
+  setRow(depthError_, millimetres(assessment.depthErrorMm));
+  posture_->setText(displayName(postureOf(result.pose)));
+  origin_->setText(displayName(result.origin));
+  model_->setText(QString::fromStdString(result.model.name));
+  for (int term = 0; term < kTermCount; ++term) {
+    const double cost = assessment.costs.values[term];
+    const bool optional =
+        std::ranges::contains(std::array{Term::Keypoints, Term::Pins, Term::Network}, static_cast<Term>(term));
+    setRow(costs_[term], optional && cost == 0 ? QString() : locale().toString(cost, 'f', 1));
+  }
+}
+
+}  // namespace repose

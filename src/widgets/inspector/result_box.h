@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QWidget>
+#include <array>
+
+#include "study/records.h"
+
+class QFormLayout;
+class QLabel;
+class QProgressBar;
+
+namespace repose {
+
+/// How far a fit or an inference can be trusted, and how it came about. It leaves out the rows that do not apply.
+class ResultBox : public QWidget {
+  Q_OBJECT
+
+ public:
+  ResultBox();
+
+  void setResult(const Result& result);
+
+ private:
+  QLabel* addRow(const char* name, const QString& label, const QString& toolTip);
+  [[nodiscard]] QWidget* makeLimbBars();
+  /// An empty text hides the row.
+  void setRow(QLabel* value, const QString& text);
+  void showInferred(const std::optional<Inferred>& inferred);
+
+  QFormLayout* form_;
+  QLabel* heading_;
+  QProgressBar* quality_;
+  QWidget* limbBox_ = nullptr;
+  std::array<QProgressBar*, kLimbCount> limbs_{};
+  QLabel* doubt_ = nullptr;
+  QLabel* height_ = nullptr;
+  QLabel* mass_ = nullptr;
+  QLabel* markError_ = nullptr;
+  QLabel* depthError_ = nullptr;
+  QLabel* posture_ = nullptr;
+  QLabel* origin_ = nullptr;
+  QLabel* inputs_ = nullptr;
+  QLabel* network_ = nullptr;
+  QLabel* model_ = nullptr;
+  std::array<QLabel*, kTermCount> costs_{};
+};
+
+}  // namespace repose
