@@ -52,7 +52,7 @@ void members(auto&& visit, PackedPressure& v) {
 }
 void members(auto&& visit, InferenceRecipe& v) {
   visit("inputs", v.inputs); visit("refined", v.refined); visit("network", v.network); visit("weights", v.weights);
-  visit("known", v.known);
+  visit("known", v.known); visit("onEarlierBed", v.onEarlierBed);
 }
 void members(auto&& visit, Inferred& v) {
   visit("recipe", v.recipe); visit("setup", v.setup); visit("size", v.size); visit("pressure", v.pressure);
@@ -76,7 +76,14 @@ void members(auto&& visit, UndoStep::PoseChange& v) {
 void members(auto&& visit, UndoStep::SubjectChange& v) {
   visit("subject", v.subject); visit("before", v.before); visit("after", v.after);
 }
-void members(auto&& visit, Links& v) { visit("dataset", v.dataset); visit("probes", v.probes); visit("models", v.models); }
+void members(auto&& visit, BedPlace& v) {
+  visit("worldFromCamera", v.worldFromCamera); visit("centre", v.centre); visit("sizeM", v.sizeM);
+  visit("corrected", v.corrected);
+}
+void members(auto&& visit, RecordingMemory& v) { visit("frames", v.frames); visit("bed", v.bed); }
+void members(auto&& visit, Links& v) {
+  visit("dataset", v.dataset); visit("probes", v.probes); visit("models", v.models); visit("recording", v.recording);
+}
 
 constexpr auto lastOf(Cover) { return Cover::Blanket; }
 constexpr auto lastOf(Sex) { return Sex::Neutral; }

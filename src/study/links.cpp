@@ -15,10 +15,21 @@ constexpr std::size_t kTriesForEachProbe = 8;
 constexpr int kProbeSide = 8;
 constexpr double kProbeToleranceM = 1e-4;
 
+/// Empty if it cannot be read. A camera's is taken as it was recorded, since its world changes with its bed.
+Image<float> depthOf(const Dataset& dataset, const SampleId& id) {
+  if (const auto* recording = dynamic_cast<const CameraRecording*>(&dataset)) {
+    try {
+      return recording->axisDepthM(id.pose);
+    } catch (const Error&) {
+      return {};
+    }
+  }
+  Sample sample = dataset.load(id, {.depth = true, .mat = false, .colour = false, .infrared = false});
+  return sample.depth ? std::move(sample.depth->zM) : Image<float>();
+}
+
 std::optional<Probe> probeOf(const Dataset& dataset, const SampleId& id) {
-  const Sample sample = dataset.load(id, {.depth = true, .mat = false, .colour = false, .infrared = false});
-  if (!sample.depth) return std::nullopt;
-  const Image<float>& depth = sample.depth->zM;
+  const Image<float> depth = depthOf(dataset, id);
   const Eigen::Index rows = depth.rows() / kProbeSide;
   const Eigen::Index columns = depth.cols() / kProbeSide;
   if (rows == 0 || columns == 0) return std::nullopt;
@@ -88,10 +99,22 @@ bool matchesProbes(const Dataset& dataset, const std::vector<Probe>& probes) {
          });
 }
 
+void linkDataset(Links& links, const Dataset& dataset, const fs::path& studyFolder) {
+  links.dataset = linkTo(dataset.root(), studyFolder);
+  if (const auto* recording = dynamic_cast<const CameraRecording*>(&dataset)) links.recording = recording->memory();
+}
+
+std::shared_ptr<const Dataset> asRemembered(const std::shared_ptr<const Dataset>& dataset, const Links& links) {
+  const auto* recording = dynamic_cast<const CameraRecording*>(dataset.get());
+  if (recording == nullptr || !links.recording) return dataset;
+  return std::make_shared<CameraRecording>(recording->files(), *links.recording);
+}
+
 std::shared_ptr<const Dataset> datasetAfterChoosing(const std::shared_ptr<const Dataset>& chosen, const Links& links,
                                                     const fs::path& studyFolder) {
   const fs::path root = fs::weakly_canonical(chosen->root());
   const bool matches = matchesProbes(*chosen, links.probes);
+  if (links.recording) return matches ? chosen : nullptr;  // A camera's folder has no parts.
   for (const fs::path& place : placesOf(links.dataset, studyFolder)) {
     const bool isPart = root != place && liesIn(chosen->root(), place);
     const bool isNeighbour = root != place && !matches && root.parent_path() == place.parent_path();

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "datasets/dataset.h"
+#include "datasets/camera/camera_recording.h"
 
 namespace repose {
 
@@ -39,9 +39,15 @@ struct Links {
   FolderLink dataset;
   std::vector<Probe> probes;
   std::optional<FolderLink> models;
+  std::optional<RecordingMemory> recording{};  ///< Present if the dataset is a CameraRecording.
 
   bool operator==(const Links&) const = default;
 };
+/// Notes where `dataset` lies, and of a camera's recording its frames and its bed.
+void linkDataset(Links& links, const Dataset& dataset, const std::filesystem::path& studyFolder);
+/// A camera's recording with the study's own bed and numbers for its frames. Any other dataset as it is.
+[[nodiscard]] std::shared_ptr<const Dataset> asRemembered(const std::shared_ptr<const Dataset>& dataset,
+                                                          const Links& links);
 /// The dataset that a study has once it is pointed at `chosen`; null if those are other recordings. Choosing a part,
 /// such as one subject's folder, never narrows a study, and choosing the subject or lab next to its own widens it.
 [[nodiscard]] std::shared_ptr<const Dataset> datasetAfterChoosing(const std::shared_ptr<const Dataset>& chosen,

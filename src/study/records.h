@@ -49,9 +49,10 @@ enum class Origin { Fit, Import, HandEdit, Inference };
 struct InferenceRecipe {
   Inputs inputs = Inputs::Depth;
   bool refined = true;
-  std::string network;  ///< Its name. Empty if a reviewer made the body where no network had found one.
-  std::string weights;  ///< A fingerprint of the network's weights.
-  Physique known;       ///< What it was told of the person.
+  std::string network;        ///< Its name. Empty if a reviewer made the body where no network had found one.
+  std::string weights;        ///< A fingerprint of the network's weights.
+  Physique known;             ///< What it was told of the person.
+  bool onEarlierBed = false;  ///< The camera's bed has been corrected since.
 
   bool operator==(const InferenceRecipe&) const = default;
 };

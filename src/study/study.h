@@ -12,6 +12,8 @@
 
 namespace repose {
 
+struct BedPlace;
+
 /// Another window or command is writing to the study. It can still be opened with Access::Read.
 class StudyBusy : public FileError {
  public:
@@ -81,6 +83,9 @@ class Study {
   /// Uses the dataset at `path` from now on. Throws Error if it holds other recordings. A read-only study forgets the
   /// new place when it is closed, here and below.
   void relinkDataset(const std::filesystem::path& path);
+  /// For a study of a CameraRecording: dataset() has `bed` from now on, and `move` takes every version of every record
+  /// into its world. This makes no version and no undo step.
+  void replaceBed(const BedPlace& bed, const std::function<void(PoseRecord&)>& move);
   /// Where the dataset was last seen.
   [[nodiscard]] std::filesystem::path datasetPath() const;
   /// The folder of the user's body models, found as the dataset is; none for the built-in bodies. It may be gone.
@@ -120,6 +125,8 @@ class Study {
   void setProperty(const std::string& key, const std::string& value);
   /// Whether nothing says that `other` is a study of different recordings.
   [[nodiscard]] bool sharesDatasetWith(const Study& other) const;
+  /// False for studies of a camera that have different beds, or different numbers for its frames.
+  [[nodiscard]] bool sharesWorldWith(const Study& other) const;
   /// Makes an empty study at `file`, which must not exist, with this one's dataset and models folder.
   [[nodiscard]] std::shared_ptr<Study> createSibling(const std::filesystem::path& file) const;
 

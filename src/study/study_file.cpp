@@ -132,16 +132,19 @@ std::shared_ptr<Study> Study::openOrCreate(const fs::path& file, const std::shar
   bool isNew = false;
   auto parts = std::make_unique<Parts>(file, Access::Write, [&](const Parts& made) {
     isNew = true;
-    return Links{linkTo(dataset->root(), made.folder), probeDataset(*dataset), std::nullopt};
+    Links links{{}, probeDataset(*dataset), std::nullopt};
+    linkDataset(links, *dataset, made.folder);
+    return links;
   });
-  const auto whole = isNew ? dataset : datasetAfterChoosing(dataset, parts->links, parts->folder);
+  const auto chosen = asRemembered(dataset, parts->links);
+  const auto whole = isNew ? chosen : datasetAfterChoosing(chosen, parts->links, parts->folder);
   if (!whole) {
     throw FileError(file,
                     "this is the study of another dataset, last seen at {}. Choose another name for the study of {}",
                     parts->links.dataset.absolute, dataset->root().string());
   }
-  parts->changeLinks([&](Links& links) { links.dataset = linkTo(whole->root(), parts->folder); });
-  parts->dataset = dataset;  // A job works on the part that it was given.
+  parts->changeLinks([&](Links& links) { linkDataset(links, *whole, parts->folder); });
+  parts->dataset = chosen;  // A job works on the part that it was given.
   return std::shared_ptr<Study>(new Study(std::move(parts)));
 }
 
@@ -174,11 +177,12 @@ std::shared_ptr<const Dataset> Study::dataset() {
   std::string cause = "it is not there";
   for (const fs::path& place : placesOf(links.dataset, parts_->folder)) {
     try {
-      auto found = openDataset(place);
+      auto found = asRemembered(openDataset(place), links);
       if (!matchesProbes(*found, links.probes)) throw FileError(place, "this holds other recordings");
       parts_->dataset = std::move(found);
       // Lets the study be moved again, alone or not. If the disk is full, it can still be viewed.
       parts_->changeLinks([&](Links& changed) {
+        linkDataset(changed, *parts_->dataset, parts_->folder);
         changed.dataset = linkTo(place, parts_->folder);
         if (const auto models = modelsFolder(); models && fs::exists(*models)) {
           changed.models = linkTo(*models, parts_->folder);
@@ -193,12 +197,13 @@ std::shared_ptr<const Dataset> Study::dataset() {
 }
 
 void Study::relinkDataset(const fs::path& path) {
-  auto found = datasetAfterChoosing(openDataset(path), parts_->currentLinks(), parts_->folder);
+  const Links known = parts_->currentLinks();
+  auto found = datasetAfterChoosing(asRemembered(openDataset(path), known), known, parts_->folder);
   if (!found) {
     throw FileError(path, "these are not the recordings that {} was made from", file().filename().string());
   }
   const std::scoped_lock guard(parts_->datasetMutex);
-  parts_->changeLinks([&](Links& links) { links.dataset = linkTo(found->root(), parts_->folder); });
+  parts_->changeLinks([&](Links& links) { linkDataset(links, *found, parts_->folder); });
   parts_->dataset = std::move(found);
 }
 
@@ -226,6 +231,15 @@ bool Study::sharesDatasetWith(const Study& other) const {
   const auto sameSample = [](const Probe& a, const Probe& b) { return a.sample == b.sample; };
   return std::ranges::find_first_of(ours, theirs) != ours.end() ||
          std::ranges::find_first_of(ours, theirs, sameSample) == ours.end();
+}
+
+bool Study::sharesWorldWith(const Study& other) const {
+  constexpr double kRoundingRad = 1e-4;
+  const auto ours = parts_->currentLinks().recording;
+  const auto theirs = other.parts_->currentLinks().recording;
+  if (!ours || !theirs) return ours == theirs;
+  const auto axesOf = [](const RecordingMemory& memory) { return memory.bed.value_or(BedPlace{}).worldFromCamera; };
+  return ours->frames == theirs->frames && (axesOf(*ours) - axesOf(*theirs)).isZero(kRoundingRad);
 }
 
 std::optional<std::string> Study::property(const std::string& key) const {

@@ -38,6 +38,7 @@ struct Study::Parts {
   /// Keeps the change for as long as the study is open, and in the file too if it can be written.
   void changeLinks(const std::function<void(Links&)>& change);
   [[nodiscard]] Links currentLinks() const;
+  void storeLinks(const Links& changed);
   void readStepHeads(std::optional<StepHead>& undo, std::optional<StepHead>& redo);
   [[nodiscard]] Action actionFrom(std::int64_t number) const;
   [[nodiscard]] Poses& posesOf(Track track) { return poses[numberOf(track)]; }
@@ -72,7 +73,6 @@ struct Study::Parts {
  private:
   void becomeWriter(Access access);
   void load();
-  void storeLinks(const Links& changed);
 };
 
 }  // namespace repose
