@@ -26,10 +26,12 @@ Eigen::Vector3d middleOf(const Eigen::DenseBase<Derived>& image, const Projectio
 PublishedFrame::PublishedFrame(const Sample& sample)
     : isAuthors_(sample.depth && sample.depth->zM.rows() == kDepthRows && sample.depth->zM.cols() == kDepthColumns) {
   Eigen::Vector3d middle(0, 0, sample.nominalBedZ);
-  if (sample.bedCentre) {
+  if (isAuthors_) {
+    // The real people's images are cut to the mat. BodyPressureSD's camera hangs over the middle.
+    if (sample.id.pose.subject.lab == slp::kDanaLab)
+      middle = middleOf(sample.depth->zM, sample.depth->projection, middle.z());
+  } else if (sample.bedCentre) {
     middle.head<2>() = *sample.bedCentre;
-  } else if (isAuthors_) {
-    middle = middleOf(sample.depth->zM, sample.depth->projection, middle.z());
   } else if (sample.mat) {
     middle = middleOf(sample.mat->values, sample.mat->projection, middle.z());
   }

@@ -135,16 +135,33 @@ void declare(CLI::App& command, FitCommand& fit) {
   addBatchOptions(command, fit, "The recordings to fit, uncover unless given");
 }
 
-void declare(CLI::App& command, InferCommand& infer) {
-  InferOptions& options = infer.options;
-  addBatchOptions(command, infer, "The recordings to infer from, all unless given");
+/// What infer and evaluate share.
+template <typename Options>
+void addNetworkOptions(CLI::App& command, Options& options, const std::string& inputsHelp) {
   Names inputs;
   for (const Inputs each : {Inputs::Depth, Inputs::Mat, Inputs::DepthAndMat}) inputs.emplace_back(keyOf(each));
-  addChoice<Inputs>(command, "--inputs", "I", inputs, options.inputs,
-                    "What to read, all that each sample has and the network takes unless given");
+  addChoice<Inputs>(command, "--inputs", "I", inputs, options.inputs, inputsHelp);
   addPath(command, "--weights", "PATH", options.weights, "A trained network, BPWnet or BPBnet; else Repose's own");
   command.add_flag_callback(
       "--no-refine", [&] { options.refine = false; }, "Keep the network's answer, without the fitter");
+}
+
+void declare(CLI::App& command, InferCommand& infer) {
+  addBatchOptions(command, infer, "The recordings to infer from, all unless given");
+  addNetworkOptions(command, infer.options,
+                    "What to read, all that each sample has and the network takes unless given");
+}
+
+void declare(CLI::App& command, EvaluateCommand& evaluate) {
+  EvaluateOptions& options = evaluate.options;
+  addPath(command, "DATASET", "", options.dataset, "SLP or a simulated set")->required();
+  addPath(command, "--truth,--fits", "DIR", options.truth,
+          "SLP-3Dfits or a truth folder; else the one beside the dataset");
+  addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
+  addNumbers(command, "--subjects", options.subjects, "Only these subjects; against SLP-3Dfits, 81-102 unless given");
+  addCover(command, options.cover, "The recordings to score, all unless given");
+  addNetworkOptions(command, options, "What to read, depth unless given");
+  command.add_flag("--json", evaluate.json, "Print JSON, for scripts");
 }
 
 void declare(CLI::App& command, ImportCommand& import) {
@@ -292,6 +309,8 @@ std::variant<ExitStatus, JobRequest, WindowOptions> parseCommandLine(int argc, c
                          "SLP --study slp.repose --models smpl --subjects 1 2");
   addCommand<InferCommand>(app, job, threads, "infer", "Infer body and pressure under any cover, with no keypoints",
                            "SLP --study slp.repose --cover cover2 --inputs depth");
+  addCommand<EvaluateCommand>(app, job, threads, "evaluate", "Score a network by the published metrics",
+                              "SLP --truth SLP-3Dfits --models smpl");
   addCommand<ImportCommand>(app, job, threads, "import", "Add existing SLP-3Dfits to a study",
                             "SLP-3Dfits/fits --study slp.repose --dataset SLP --models smpl");
   addCommand<MergeCommand>(app, job, threads, "merge", "Join the studies of shards or reviewers",

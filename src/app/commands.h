@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "app/window/run_window.h"
+#include "jobs/evaluate_job.h"
 #include "jobs/export_job.h"
 #include "jobs/fit_job.h"
 #include "jobs/import_job.h"
@@ -88,7 +89,13 @@ struct TrainCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
-using JobCommand = std::variant<TrainCommand, DemoCommand, InfoCommand, FitCommand, InferCommand, ImportCommand,
-                                MergeCommand, ExportCommand, RenderCommand, SimulateCommand>;
+struct EvaluateCommand {
+  EvaluateOptions options;
+  bool json = false;
+  [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
+};
+
+using JobCommand = std::variant<TrainCommand, EvaluateCommand, DemoCommand, InfoCommand, FitCommand, InferCommand,
+                                ImportCommand, MergeCommand, ExportCommand, RenderCommand, SimulateCommand>;
 
 }  // namespace repose

@@ -5,13 +5,12 @@
 
 #include "core/parallel.h"
 #include "datasets/slp_fits.h"
+#include "jobs/stored_fit.h"
 #include "jobs/study_bodies.h"
 #include "jobs/subject_samples.h"
 
 namespace repose {
 namespace {
-
-constexpr double kJointToleranceM = 1e-3;
 
 struct Imported {
   std::optional<Result> result;
@@ -22,13 +21,7 @@ Result judge(const SlpFit& fit, const PoseId& pose, const Study& study, const Da
              const StudyBodies& bodies) {
   const SampleId id = fittedSample(dataset, pose, {});
   const auto model = bodies.modelFor(fit.sex);
-  const Betas betas = betasOn(*model, fit.betas);
-  if (fit.joints) {
-    const JointVectors joints = poseSkeleton(model->restJoints(betas), fit.pose).positions;
-    if (!(joints - *fit.joints).isZero(kJointToleranceM)) throw Error("it does not belong to {}", model->name);
-  } else if (model->family != ModelFamily::Smpl) {
-    throw Error("it belongs to SMPL: give the folder of your SMPL models");
-  }
+  const Betas betas = shapeOn(*model, fit);
   const Sample sample = dataset.load(id, kFittedModalities);
   const Evidence evidence{&sample, study.record(pose).corrections};
   const Assessment assessment = bodies.fitter(model).assess({betas, {}}, evidence, fit.pose);

@@ -28,7 +28,7 @@ namespace {
 
 constexpr double kMassKg = 68.7;
 
-/// What published/make.py wrote.
+/// What published/make_answers.py wrote.
 Array kept(const std::string& name) {
   return readNpz(test::keptFile("inference/published/pytorch.npz"), {name}).at(name);
 }
@@ -125,9 +125,9 @@ class PublishedTest : public QObject {
         for (const std::string& name : names) {
           const Eigen::ArrayXf expected = valuesOf(keptBlock(stage + '/' + name, {}));
           QCOMPARE(outputs.at(name).values.size(), static_cast<std::size_t>(expected.size()));
-          // The network's own output is a hundredth of a depth in mm.
-          const float error =
-              (valuesOf(outputs.at(name)) - expected).abs().maxCoeff() / (name == "body_depth" ? 100 : 1);
+          // BPBnet's maps are compared before they are scaled up to mm and mmHg.
+          const float scale = name == "body_depth" ? 100 : name == "pressure" && stage != "bpwnet-cal" ? 10 : 1;
+          const float error = (valuesOf(outputs.at(name)) - expected).abs().maxCoeff() / scale;
           QVERIFY2(error < 1e-4, std::format("{} {}: {}", stage, name, error).c_str());
           worst = std::max(worst, error);
         }

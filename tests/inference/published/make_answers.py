@@ -22,7 +22,7 @@ MASS_KG = 68.7
 
 def scrambled(count: int, seed: int) -> Array:
     """From −1 to 1, by a hash that any language can repeat."""
-    bits = (np.arange(count, dtype=np.uint32) + np.uint32(seed * 1_000_003)) * np.uint32(2_654_435_761)
+    bits: Array = (np.arange(count, dtype=np.uint32) + np.uint32(seed * 1_000_003)) * np.uint32(2_654_435_761)
     bits = (bits ^ bits >> 15) * np.uint32(2_246_822_519)
     return np.asarray((bits ^ bits >> 13) / 2**31 - 1)
 
