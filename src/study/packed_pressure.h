@@ -8,7 +8,7 @@
 
 namespace repose {
 
-/// A pressure image in a kilobyte or two, so that a study can hold one for every sample.
+/// A pressure image in a few kilobytes, so that a study can hold one for every sample.
 struct PackedPressure {
   int rows = 0;
   int columns = 0;

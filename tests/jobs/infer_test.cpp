@@ -8,6 +8,7 @@
 #include "datasets/slp_layout.h"
 #include "formats/files.h"
 #include "formats/npy.h"
+#include "formats/npz.h"
 #include "formats/pickle.h"
 #include "jobs/export_job.h"
 #include "jobs/fit_job.h"
@@ -16,9 +17,11 @@
 #include "jobs/merge_job.h"
 #include "jobs/review_session.h"
 #include "jobs/study_examples.h"
+#include "support/body_pressure_files.h"
 #include "support/demo_dataset.h"
 #include "support/expect_error.h"
 #include "support/known_results.h"
+#include "support/stand_in_smpl.h"
 
 using namespace repose;
 namespace fs = std::filesystem;
@@ -334,6 +337,20 @@ class InferTest : public QObject {
     QVERIFY(examples[0].pose == subject.poses.at(16) && !examples[0].pressure);
     QVERIFY(examples[0].samples.size() == 2 && examples[0].samples[1].depth && examples[0].samples[1].mat);
     QCOMPARE(examples[0].massKg, study->dataset()->physique(subject.id).massKg);
+  }
+
+  void storedBodiesAreExamples() {
+    test::writePair(*scratch_ / "data_BP", "train_slp_lay_f_1to40_2");
+    const auto data = findBodyPressureData(*scratch_ / "data_BP");
+    EXPECT_ERROR("SMPL", storedExamples(data, std::nullopt));
+    writeNpz(*scratch_ / "models/SMPL_FEMALE.npz", test::standInSmpl(BuiltInBody::Female));
+    const auto readers = storedExamples(data, *scratch_ / "models");
+    QCOMPARE(readers.size(), 2U);
+    const Example example = readers[0]().at(0);
+    const JointVectors joints = example.model->posed(example.betas, example.pose).joints;
+    QVERIFY(joints.isApprox(data->storedBody(example.samples.at(1).id.pose).joints, 1e-4));
+    QCOMPARE(example.heightM, 1.65);
+    EXPECT_ERROR("finite", readers[1]());
   }
 };
 
