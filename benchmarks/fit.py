@@ -11,40 +11,21 @@ import shutil
 import statistics
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
+from kit import HELD_OUT, POSES_PER_SUBJECT, Kit
 from process import REPOSE, Usage, run
 
-HELD_OUT = [str(number) for number in range(71, 81)]
 TIMED = HELD_OUT[:2]
-POSES_PER_SUBJECT = 45
 
 
-@dataclass
-class Benchmark:
-    scripts: Path
-    data: Path
-    work: Path
-
-    def kit(self, script: str, *arguments: str | Path) -> Usage:
-        return run(self.data / "env/bin/python", "-B", self.scripts / script, *arguments)
-
-    def recordings(self) -> Path:
-        lab = self.work / "danaLab"
-        if not (lab / "physiqueData.npy").exists():
-            self.kit("make_slp.py", self.work, "--fits", self.data / "slp-3dfits/fits", "--subjects", *HELD_OUT)
-        return lab
-
+class Benchmark(Kit):
     def roughened(self) -> Path:
         lab = self.work / "rough/danaLab"
         if not (lab / "physiqueData.npy").exists():
             shutil.rmtree(lab, ignore_errors=True)
             run(sys.executable, Path(__file__).with_name("roughen.py"), self.recordings(), lab)
         return lab
-
-    def score(self, export: Path, subjects: list[str], *flags: str, truth: Path | None = None) -> str:
-        return self.kit("score.py", truth or self.work / "truth", export, "--subjects", *subjects, *flags).output
 
     def fit(self, lab: Path, subjects: list[str], built_in: bool = False, truth: Path | None = None) -> tuple[Usage, str]:
         """The whole `repose fit` process, and the score of its export."""

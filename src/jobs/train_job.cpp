@@ -10,6 +10,7 @@
 #include "inference/published/published.h"
 #include "inference/weights.h"
 #include "jobs/simulate/set_folder.h"
+#include "jobs/study_examples.h"
 #include "jobs/train/loss_chart.h"
 #include "jobs/train/simulated_examples.h"
 #include "networks/bed_net/layout.h"
@@ -25,9 +26,25 @@ constexpr std::string_view kExamplesFolder = "examples";
 constexpr std::string_view kChartFile = "losses.svg";
 constexpr std::size_t kPeoplePerPart = 32;
 
-std::vector<ExampleReader> readersOf(const fs::path& data, const std::optional<fs::path>& models) {
-  if (const auto set = setHolding(data)) return simulatedExamples(*set, models);
-  throw FileError(data, "it is not a simulated set, a study or BodyPressureSD");
+struct Source {
+  std::vector<ExampleReader> readers;
+  std::string edition;  ///< Changes when the examples do.
+};
+
+Source openSource(const fs::path& data, const std::optional<fs::path>& models) {
+  if (Study::isStudy(data)) {
+    const auto study = Study::open(data, Access::Read);
+    if (models) study->setModelsFolder(*models);
+    std::int64_t versions = 0;
+    for (const PoseSummary& pose : study->summaries()) versions += pose.verdict == Verdict::Accepted ? pose.version : 0;
+    if (versions == 0) throw FileError(data, "it has no accepted fits");
+    return {acceptedExamples(study), std::format("accepted fits {:x}", versions)};
+  }
+  if (const auto set = setHolding(data)) return {simulatedExamples(*set, models), readFile(setRecordFile(*set))};
+  if (const auto download = findBodyPressureData(data)) return {storedExamples(download, models), "BodyPressureSD"};
+  throw FileError(data,
+                  "it is not a simulated set, a study or BodyPressureSD. To train on a dataset, fit it or import its "
+                  "fits, accept them, and give the study");
 }
 
 std::unique_ptr<Preparer> preparerFor(const TrainOptions& options) {
@@ -41,14 +58,6 @@ Blocks startingWeights(const TrainOptions& options) {
   Blocks weights = *options.from == "shipped" ? shippedWeights() : readWeights(weightsFileAt(*options.from));
   namingFile(*options.from, [&] { std::ignore = networkBackend().load(options.network, weights); });
   return weights;
-}
-
-/// All that the examples and the checkpoint depend on.
-std::string recordOf(const TrainOptions& options, std::size_t people) {
-  std::string record = std::format("network: {}\npeople: {}\n", options.network, people);
-  for (const fs::path& data : options.data) record += std::format("data: {}\n", absolutePath(data).filename().string());
-  if (options.from) record += std::format("from: {}\n", absolutePath(*options.from).filename().string());
-  return record;
 }
 
 void claimFolder(const TrainOptions& options, const std::string& record) {
@@ -104,10 +113,18 @@ void appendRow(Blocks& part, const Blocks& row) {
 
 PreparationSummary prepareTraining(const TrainOptions& options, const Progress& progress) {
   std::vector<ExampleReader> readers;
-  for (const fs::path& data : options.data) readers.append_range(readersOf(data, options.models));
+  std::string record = std::format("network: {}\n", options.network);
+  for (const auto& [name, path] : {std::pair("from", options.from), {"after", options.after}}) {
+    if (path) record += std::format("{}: {}\n", name, absolutePath(*path).filename().string());
+  }
+  for (const fs::path& data : options.data) {
+    const Source source = openSource(data, options.models);
+    readers.append_range(source.readers);
+    record += std::format("data: {} people, {}\n", source.readers.size(), source.edition);
+  }
   const auto preparer = preparerFor(options);
   std::ignore = startingWeights(options);
-  claimFolder(options, recordOf(options, readers.size()));
+  claimFolder(options, record);
 
   // The constants come last, and may depend on any example. So they mark a preparation that is whole.
   const fs::path folder = options.out / kExamplesFolder;

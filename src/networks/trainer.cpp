@@ -26,11 +26,16 @@ constexpr int kPointsOnCurve = 50;
 /// The last examples are held out. They are in order of person, so at most one person is on both sides.
 constexpr std::int64_t kExamplesPerHeldOut = 20;
 constexpr std::int64_t kMostHeldOut = 240;
+/// Of the usual rate, which would undo what the weights have learned.
+constexpr double kFineTuningShare = 0.1;
+/// For a set so small that its epochs are over before the rate has warmed up.
+constexpr double kLeastSteps = 200;
 
-Recipe recipeFor(const Model& model, const TrainingSettings& settings) {
+Recipe recipeFor(const Model& model, const TrainingPlan& plan) {
+  const TrainingSettings& settings = plan.settings;
   Recipe recipe = model.recipe();
   recipe.batch = settings.batch.value_or(recipe.batch);
-  recipe.rate = settings.rate.value_or(recipe.rate);
+  recipe.rate = settings.rate.value_or(plan.start.empty() ? recipe.rate : kFineTuningShare * recipe.rate);
   for (const auto& [name, weight] : settings.lossWeights) {
     if (!recipe.lossWeights.contains(name)) {
       std::string names;
@@ -55,10 +60,11 @@ class Training {
   explicit Training(const TrainingPlan& plan)
       : plan_(plan),
         model_(startingModel(plan, device_)),
-        recipe_(recipeFor(*model_, plan.settings)),
+        recipe_(recipeFor(*model_, plan)),
         examples_(plan.examples, device_),
         order_(examples_.size() - std::min(examples_.size() / kExamplesPerHeldOut, kMostHeldOut)),
-        steps_(plan.settings.steps.value_or(std::ceil(recipe_.epochs * order_.size() / recipe_.batch))),
+        steps_(plan.settings.steps.value_or(
+            std::max(kLeastSteps, std::ceil(recipe_.epochs * order_.size() / recipe_.batch)))),
         optimiser_(*model_, recipe_, steps_) {
     model_->use(examples_.constants());
     if (fs::exists(plan_.out / kCheckpointFile)) resume();

@@ -50,10 +50,10 @@ Json recordOf(const SimulateOptions& options, Models models) {
 }
 
 Json readRecord(const fs::path& folder) {
-  Json record = Json::parse(readFile(folder / kRecordFile), nullptr, false);
+  Json record = Json::parse(readFile(setRecordFile(folder)), nullptr, false);
   if (!record.is_object() || !record["seed"].is_number_unsigned() || !record["bodies"].is_object() ||
       (record["format"] != kSetFormatNames[0] && record["format"] != kSetFormatNames[1])) {
-    throw FileError(folder / kRecordFile, "it is damaged, or is not the record of a simulated set");
+    throw FileError(setRecordFile(folder), "it is damaged, or is not the record of a simulated set");
   }
   return record;
 }
@@ -85,6 +85,8 @@ std::string gapsIn(std::span<const int> numbers) {
 }
 
 }  // namespace
+
+fs::path setRecordFile(const fs::path& folder) { return folder / kRecordFile; }
 
 fs::path personFile(SetFormat format, int person) {
   return format == SetFormat::Slp ? std::format("truth/p{:03}.npz", person) : std::format("people/p{:06}.npz", person);
@@ -179,7 +181,7 @@ std::optional<fs::path> setHolding(const fs::path& path) {
     const fs::path above = folder.parent_path();
     if (folder.filename() == personFile(format, 1).parent_path() && exists(above / kRecordFile)) folder = above;
   }
-  return exists(folder / kRecordFile) ? std::optional(folder) : std::nullopt;
+  return exists(setRecordFile(folder)) ? std::optional(folder) : std::nullopt;
 }
 
 SetSurvey surveySet(const fs::path& folder) {

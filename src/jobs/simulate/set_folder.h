@@ -12,6 +12,8 @@ namespace repose {
 
 /// Relative to the set's folder. People are counted from 1.
 [[nodiscard]] std::filesystem::path personFile(SetFormat format, int person);
+/// Says all that the set depends on.
+[[nodiscard]] std::filesystem::path setRecordFile(const std::filesystem::path& folder);
 /// Those who have a personFile, in order.
 [[nodiscard]] std::vector<int> peopleIn(const std::filesystem::path& folder, SetFormat format);
 
