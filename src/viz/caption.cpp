@@ -27,8 +27,11 @@ void drawScale(Canvas& canvas, const ColourScale& key, double top, const Theme& 
   }
   const double beside = halfBar + 8 * scale;
   canvas.write({std::format("{:g}", key.low), {middle - beside, y}, Align::Right, theme.text});
-  canvas.write(
-      {std::format("{:g}{}", key.high, key.openEnded ? "+" : ""), {middle + beside, y}, Align::Left, theme.text});
+  const char* sign = key.map == ColourMap::Difference ? "+" : "";
+  canvas.write({std::format("{}{:g}{}", sign, key.high, key.openEnded ? "+" : ""),
+                {middle + beside, y},
+                Align::Left,
+                theme.text});
   canvas.write({key.name, {middle, y + 17 * scale}, Align::Centre, theme.text});
 }
 

@@ -22,7 +22,7 @@ struct Wording {
   std::string rescaledSimulatedPressure = "Simulated, rescaled";
   std::string inferredDifference = "Inferred minus recorded";
   std::string simulatedDifference = "Simulated minus recorded";
-  std::string notInferred = "Needs an inference";
+  std::string notInferred = "No inferred body";
   std::string nothingToCompare = "Nothing to compare";
   std::string notFitted = "Needs a fit";
   std::string notRecorded = "Not recorded";

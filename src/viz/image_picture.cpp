@@ -158,7 +158,7 @@ Canvas ImageRenderer::panel(const Scene& scene, ImageKind kind, const View& view
   }
   Canvas canvas = recorded_;
   if (hasImage(scene, kind)) {
-    if (layers.outline) drawDoubt(canvas, view, scene, 4);
+    if (layers.outline && !layers.showsOnlyPressure()) drawDoubt(canvas, view, scene, 4);
     drawGhost(canvas, view, scene);
     if (scene.figure && layers.outline) drawOutline(canvas, view, *scene.figure, 1);
     if (layers.skeleton && !layers.largeMarks && !isMat(kind)) drawMarks(canvas, view, scene, false);

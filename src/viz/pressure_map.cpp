@@ -1,5 +1,6 @@
 #include "viz/pressure_map.h"
 
+#include <Eigen/Geometry>
 #include <cmath>
 #include <format>
 #include <vector>
@@ -40,18 +41,33 @@ MatFrame onGridOf(const MatFrame& grid, const MatFrame& mat) {
   return resampled(mat, grid.projection, static_cast<int>(grid.values.rows()), static_cast<int>(grid.values.cols()));
 }
 
+/// The rows and columns of `mat` in which `kept` has any cell.
+MatFrame cropped(MatFrame mat, const Image<bool>& kept) {
+  Eigen::AlignedBox2i box;
+  for (int row = 0; row < kept.rows(); ++row) {
+    for (int column = 0; column < kept.cols(); ++column) {
+      if (kept(row, column)) box.extend(Eigen::Vector2i(column, row));
+    }
+  }
+  if (box.isEmpty()) return mat;
+  mat.values = mat.values.block(box.min().y(), box.min().x(), box.sizes().y() + 1, box.sizes().x() + 1).eval();
+  const Eigen::Affine2d shift(Eigen::Translation2d(-box.min().cast<double>()));
+  mat.projection = Projection::orthographic(shift.matrix() * mat.projection.matrix());
+  return mat;
+}
+
 /// On the coarser grid, and only as far as the recording can tell: up to its edges and its saturation.
 MatFrame differenceOf(const MatFrame& estimated, const MatFrame& recorded) {
   const MatFrame& grid = cellAreaM2(estimated) > cellAreaM2(recorded) ? estimated : recorded;
   MatFrame extent = recorded;
   extent.values.setOnes();
+  const Image<float> covered = onGridOf(grid, extent).values.min(1);
   MatFrame difference = onGridOf(grid, estimated);
   Image<float> kpa = difference.values * difference.kpaPerValue.value_or(1);
   if (recorded.saturation) kpa = kpa.min(*recorded.saturation * *recorded.kpaPerValue);
-  difference.values =
-      kpa * onGridOf(grid, extent).values.min(1) - onGridOf(grid, recorded).values * *recorded.kpaPerValue;
+  difference.values = kpa * covered - onGridOf(grid, recorded).values * *recorded.kpaPerValue;
   difference.kpaPerValue = 1;
-  return difference;
+  return cropped(std::move(difference), covered > 0.5F);
 }
 
 MatFrame matOf(const Scene& scene, ImageKind kind) {
@@ -101,7 +117,7 @@ PressureMap pressureMap(const Scene& scene, ImageKind kind, const Wording& wordi
                     (mat.values * mat.kpaPerValue.value_or(1) > static_cast<float>(high)).any(),
                     mat.kpaPerValue ? wording.calibratedPressure : wording.rawPressure};
   if (isRescaled(scene, kind)) scale.name = filledIn(wording.rescaledTo, std::format("{:.0f}", *scene.massKg));
-  if (kind == ImageKind::Difference) scale = {ColourMap::Difference, -high, high, scale.openEnded, wording.difference};
+  if (kind == ImageKind::Difference) scale = {ColourMap::Difference, -high, high, false, wording.difference};
   std::string name =
       filledIn(mat.kpaPerValue ? wording.onSkinInKpa : wording.onSkinRaw, pressureTitle(scene, kind, wording));
   return {std::move(mat), std::move(scale), std::move(name)};

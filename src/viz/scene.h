@@ -62,6 +62,8 @@ struct Layers {
   /// The pressure that colours the skin in 3D. With none, its distance from the depth points does.
   std::optional<ImageKind> skin{};
 
+  /// With the skeleton put away, pressure is what is being read, and the yellow of a doubt would pass for a peak.
+  [[nodiscard]] bool showsOnlyPressure() const { return skin && !skeleton; }
   bool operator==(const Layers&) const = default;
 };
 

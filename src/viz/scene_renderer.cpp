@@ -301,11 +301,11 @@ Canvas SceneRenderer::panel(const Scene& scene, const View& view, const Layers& 
 
   Canvas canvas = parts.render(view, theme);
 
-  drawDoubt(canvas, view, scene, 4.5);
+  if (!layers.showsOnlyPressure()) drawDoubt(canvas, view, scene, 4.5);
   drawGhost(canvas, view, scene);
   if (scene.figure) drawEdges(canvas, view, *scene.figure);
   // From below, left and right change places, and with no skeleton nothing else tells them apart.
-  if (scene.figure && layers.skin && layers.outline && !layers.skeleton) drawOutline(canvas, view, *scene.figure, 1);
+  if (scene.figure && layers.showsOnlyPressure() && layers.outline) drawOutline(canvas, view, *scene.figure, 1);
   if (layers.skeleton) drawSkeleton(canvas, view, scene);
   Caption caption{title, {}};
   if (parts.skinScale) caption.key = *parts.skinScale;

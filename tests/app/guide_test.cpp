@@ -92,6 +92,7 @@ class GuideTest : public QObject {
 
     user.press(Qt::Key_Escape);
     user.press({"Ctrl+1"});
+    user.controller().selectJoint(std::nullopt);
     user.window.workspace()->list().reveal({{"danaLab", 2}, 2});
     for (int cover = 0; cover < 2; ++cover) user.press(Qt::Key_C);
     user.press({"Ctrl+Shift+I"});

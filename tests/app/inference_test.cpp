@@ -1,6 +1,7 @@
 #include <QCheckBox>
 #include <QComboBox>
 #include <QProgressBar>
+#include <QRadioButton>
 #include <QStatusBar>
 #include <QToolBar>
 
@@ -134,7 +135,9 @@ class InferenceWindowTest : public QObject {
     user.expect([&](QDialog& dialog) {
       dialog.findChild<QLineEdit*>("weights")->setText(pathText(demo_.beside("damaged.pt")));
       clickButton(dialog, "OK");
-      clickButton(dialog, "The one that comes with Repose");
+      for (QRadioButton* choice : dialog.findChildren<QRadioButton*>()) {
+        if (choice->text().contains("with Repose")) choice->click();
+      }
       dialog.findChild<QComboBox*>("inputs")->setCurrentText("Depth");
       dialog.findChild<QCheckBox*>("refine")->setChecked(false);
       dialog.accept();

@@ -71,7 +71,7 @@ class RenderJobTest : public QObject {
     QCOMPARE(renderStudy(options).written, 1);
     const auto files = listFolder(options.out);
     QCOMPARE(files.size(), 2UZ);
-    QVERIFY(files[1].string().ends_with("uncover_inferred.png"));
+    QVERIFY(files[1].path().string().ends_with("uncover_inferred.png"));
     QCOMPARE_GT(readPngSize(files[1]).x(), 2.9 * readPngSize(files[0]).x());
     options.views = {RenderView::InferredMat};
     QVERIFY_THROWS_EXCEPTION(Error, std::ignore = renderStudy(options));

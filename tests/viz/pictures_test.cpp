@@ -30,10 +30,10 @@ Scene sceneWith(const std::function<void(Sample&, Pose&)>& change = [](Sample&, 
   return scene;
 }
 
-/// On cells twice as wide.
+/// On cells twice as wide, which reach beyond the foot of the mat.
 std::shared_ptr<const MatFrame> inferredLike(const MatFrame& mat, float factor) {
   const Projection grid = Projection::orthographic(Eigen::Vector3d(0.5, 0.5, 1).asDiagonal() * mat.projection.matrix());
-  auto inferred = std::make_shared<MatFrame>(resampled(mat, grid, 96, 42));
+  auto inferred = std::make_shared<MatFrame>(resampled(mat, grid, 110, 42));
   inferred->values *= factor * *mat.kpaPerValue;
   inferred->kpaPerValue = 1;
   inferred->source = PressureSource::Inferred;
@@ -251,7 +251,8 @@ class PicturesTest : public QObject {
 
     scene.inferredMat = inferredLike(calibrated, 0.5F);
     const PressureMap lower = pressureMap(scene, ImageKind::Difference, {});
-    QCOMPARE_LT((lower.mat.values + scene.inferredMat->values).abs().maxCoeff(), 0.01);
+    QCOMPARE_LT(std::abs(lower.mat.values.sum() / scene.inferredMat->values.sum() + 1), 0.01);
+    QCOMPARE_LT(lower.mat.values.rows(), scene.inferredMat->values.rows());
     QCOMPARE(lower.shareOf(0), 0.5F);
   }
 

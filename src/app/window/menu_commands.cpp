@@ -42,7 +42,7 @@ QAction* addCommand(QMenu* menu, const QString& name, const QString& text, const
 }
 
 void showShortcuts(const QMenuBar& menus, QWidget* parent) {
-  constexpr int kRowsInColumn = 30;
+  constexpr int kRowsInColumn = 33;
   QStringList columns;
   qsizetype rowsUsed = kRowsInColumn;
   for (const QAction* title : menus.actions()) {

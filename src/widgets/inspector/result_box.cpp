@@ -49,9 +49,11 @@ QLabel* ResultBox::addRow(const char* name, const QString& label, const QString&
 
 QWidget* ResultBox::makeLimbBars() {
   auto* box = new QWidget;
+  box->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
   auto* grid = new QGridLayout(box);
-  grid->setContentsMargins({});
+  grid->setContentsMargins(0, 0, 0, 4);
   grid->setSpacing(3);
+  grid->addWidget(new QLabel(tr("Confidence in each part")), 0, 0, 1, 2);
   for (int limb = 0; limb < kLimbCount; ++limb) {
     const QString name = displayName(static_cast<Limb>(limb));
     QProgressBar* bar = limbs_[limb] = new QProgressBar;
@@ -63,7 +65,7 @@ QWidget* ResultBox::makeLimbBars() {
     bar->setStyleSheet(
         "QProgressBar { border: 1px solid rgba(128, 128, 128, 40%); background: palette(base); text-align: center; }"
         "QProgressBar::chunk { background: rgba(48, 140, 198, 35%); }");
-    grid->addWidget(bar, limb / 2, limb % 2);
+    grid->addWidget(bar, 1 + limb / 2, limb % 2);
   }
   return box;
 }
@@ -112,8 +114,8 @@ void ResultBox::setResult(const Result& result) {
   model_->setText(QString::fromStdString(result.model.name));
   for (int term = 0; term < kTermCount; ++term) {
     const double cost = assessment.costs.values[term];
-    const bool optional =
-        std::ranges::contains(std::array{Term::Keypoints, Term::Pins, Term::Network}, static_cast<Term>(term));
+    const bool optional = std::ranges::contains(std::array{Term::Keypoints, Term::Mat, Term::Pins, Term::Network},
+                                                static_cast<Term>(term));
     setRow(costs_[term], optional && cost == 0 ? QString() : locale().toString(cost, 'f', 1));
   }
 }

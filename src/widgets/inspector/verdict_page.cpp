@@ -112,7 +112,8 @@ void VerdictPage::refresh() {
       controller()->current().transform([&](const SampleId& sample) { return TrackedPose(track, sample.pose); });
   const PoseRecord& record = controller()->record();
   const QString name = pose ? displayName(pose->second, controller()->dataset()) : tr("No sample chosen");
-  title_->setText(pose && track.isInference() ? tr("%1 · %2").arg(name, displayName(*track.inferredUnder)) : name);
+  const bool covered = track.inferredUnder.value_or(Cover::Uncovered) != Cover::Uncovered;
+  title_->setText(pose && covered ? tr("%1 · %2").arg(name, displayName(*track.inferredUnder)) : name);
   showVerdict();
   showNote(pose);
 

@@ -11,10 +11,10 @@
 namespace repose {
 namespace {
 
-/// Lower comes first. Poses that await their fit come last either way, since there is nothing to judge.
+/// Lower comes first. Empty beds and poses that await their body come last either way, since there is nothing to judge.
 double rank(const PoseSummary& summary, SampleOrder order) {
   if (order == SampleOrder::Recorded) return 0;
-  if (!summary.quality && !summary.failure) return 2;
+  if ((!summary.quality && !summary.failure) || summary.failure == FailureCause::EmptyBed) return 2;
   const double quality = summary.quality.value_or(-1);
   return order == SampleOrder::WorstFirst ? quality : -quality;
 }

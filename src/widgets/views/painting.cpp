@@ -24,7 +24,7 @@ struct Words {
             .rescaledSimulatedPressure = tr("Simulated, rescaled").toStdString(),
             .inferredDifference = tr("Inferred minus recorded").toStdString(),
             .simulatedDifference = tr("Simulated minus recorded").toStdString(),
-            .notInferred = tr("Needs an inference").toStdString(),
+            .notInferred = tr("No inferred body").toStdString(),
             .nothingToCompare = tr("Nothing to compare").toStdString(),
             .notFitted = tr("Needs a fit").toStdString(),
             .notRecorded = tr("Not recorded").toStdString(),
