@@ -109,11 +109,27 @@ void declare(CLI::App& command, InfoCommand& info) {
   command.add_flag("--json", info.json, "Print JSON, for scripts");
 }
 
+BedChoice parseBedChoice(std::string text) {
+  constexpr double kFarthestPx = 99'999;
+  if (text == "found") return {};
+  std::ranges::replace(text, ',', ' ');
+  std::vector<double> numbers;
+  for (const auto word : std::views::split(text, ' ')) {
+    if (!word.empty()) numbers.push_back(numberWithin(std::string(std::from_range, word), -kFarthestPx, kFarthestPx));
+  }
+  if (numbers.size() != 8) throw Error("give a column and a row for each of four corners, the head end's first");
+  BedCorners corners;
+  for (std::size_t corner = 0; corner < corners.size(); ++corner)
+    corners[corner] = {numbers[2 * corner], numbers[2 * corner + 1]};
+  return {corners};
+}
+
 /// What fit and infer share.
 template <typename Batch>
 void addBatchOptions(CLI::App& command, Batch& batch, const std::string& coverHelp) {
   auto& options = batch.options;
-  addPath(command, "DATASET", "", batch.dataset, "SLP, a simulated set or BodyPressure's data, or a part of one")
+  addPath(command, "DATASET", "", batch.dataset,
+          "SLP, a simulated set, BodyPressure's data, or a folder of depth frames")
       ->required();
   addPath(command, "--study", "FILE", batch.study, "The .repose file for the results; made if new")->required();
   addPath(command, "--models", "DIR", options.models, "The folder of your SMPL download; else the built-in bodies");
@@ -121,6 +137,9 @@ void addBatchOptions(CLI::App& command, Batch& batch, const std::string& coverHe
   addCover(command, options.cover, coverHelp);
   addText(command, "--shard", "K/N", "Only the K-th of N shares of the subjects; merge joins the studies",
           [&](const std::string& text) { options.shard = parseShard(text); });
+  addText(command, "--bed-corners", "X,Y,...",
+          "For a folder of depth frames: the pixels of the bed's four corners in order, the head end's first; or found",
+          [&](const std::string& text) { batch.bed = parseBedChoice(text); });
   addText(command, "--height", "CM", "The height of each chosen subject, in place of the dataset's",
           [&](const std::string& text) { options.physique.heightM = numberWithin(text, 30.0, 260.0) / 100; });
   addText(command, "--mass", "KG", "Their mass",

@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "app/window/run_window.h"
+#include "datasets/camera/bed_place.h"
 #include "jobs/evaluate_job.h"
 #include "jobs/export_job.h"
 #include "jobs/fit_job.h"
@@ -38,9 +39,15 @@ struct InfoCommand {
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
 
+/// What --bed-corners gives.
+struct BedChoice {
+  std::optional<BedCorners> corners;  ///< Absent for the bed that is found.
+};
+
 struct FitCommand {
   std::filesystem::path dataset;
   std::filesystem::path study;
+  std::optional<BedChoice> bed;
   FitOptions options;
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };
@@ -48,6 +55,7 @@ struct FitCommand {
 struct InferCommand {
   std::filesystem::path dataset;
   std::filesystem::path study;
+  std::optional<BedChoice> bed;
   InferOptions options;
   [[nodiscard]] ExitStatus run(const Invocation& invocation) const;
 };

@@ -3,6 +3,7 @@
 
 #include "app/commands.h"
 #include "app/terminal.h"
+#include "jobs/bed_correction.h"
 
 namespace repose {
 namespace {
@@ -43,6 +44,7 @@ ExitStatus FitCommand::run(const Invocation& invocation) const {
   FitOptions chosen = options;
   chosen.threads = invocation.threads;
   const FitSummary summary = inStudy(study, dataset, [&](Study& opened) {
+    if (bed) correctBedTo(opened, bed->corners);
     return runFit(opened, chosen, ProgressBar("Fitting", invocation.stop).progress());
   });
 
@@ -65,6 +67,7 @@ ExitStatus InferCommand::run(const Invocation& invocation) const {
   InferOptions chosen = options;
   chosen.threads = invocation.threads;
   const InferSummary summary = inStudy(study, dataset, [&](Study& opened) {
+    if (bed) correctBedTo(opened, bed->corners);
     return runInfer(opened, chosen, ProgressBar("Inferring", invocation.stop).progress());
   });
 

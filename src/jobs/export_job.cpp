@@ -5,6 +5,7 @@
 
 #include "body/built_in_arrays.h"
 #include "core/parallel.h"
+#include "datasets/camera/camera_recording.h"
 #include "datasets/names.h"
 #include "datasets/slp_fits.h"
 #include "jobs/export/coco.h"
@@ -119,7 +120,8 @@ class Export {
     if (summary_.cancelled) return summary_;
     requireSomething();
     summary_.exported = items_.size();
-    const Manifest manifest{study_, options_, format_.frame, items_, leftOut_, summary_, destination.files()};
+    const Manifest manifest{study_,   options_, format_.frame,       items_,
+                            leftOut_, summary_, destination.files(), recording_};
     summary_.manifest = destination.publish(manifest.json());
     return summary_;
   }
@@ -128,6 +130,7 @@ class Export {
   void findRecordings() {
     try {
       dataset_ = study_.dataset();
+      recording_ = dynamic_cast<const CameraRecording*>(dataset_.get());
       tree_ = slp::findTree(dataset_->root()).value_or(slp::Tree{});
     } catch (const DatasetNotFound&) {
       if (format_.needsDataset || (options_.cover && !study_.track().isInference())) throw;
@@ -170,6 +173,7 @@ class Export {
         const Sample bare = withoutImages({id, covers.front()});
         items_.push_back({id, std::move(record), nullptr, covers, bare.keypoints, bare.nominalBedZ, &tree_,
                           format_.needsDataset ? subject(id.subject) : nullptr});
+        if (recording_ != nullptr) items_.back().frameFile = recording_->fileOf(id).generic_string();
       }
     }
   }
@@ -336,8 +340,9 @@ class Export {
   const ExportOptions& options_;
   const Progress& progress_;
   const Format& format_;
-  std::shared_ptr<const Dataset> dataset_;  ///< Null if it was not found.
-  slp::Tree tree_;                          ///< Empty unless it is in SLP's layout.
+  std::shared_ptr<const Dataset> dataset_;      ///< Null if it was not found.
+  const CameraRecording* recording_ = nullptr;  ///< The same, if it is one.
+  slp::Tree tree_;                              ///< Empty unless it is in SLP's layout.
   std::set<std::string> labs_;
   std::map<SubjectId, slp::Subject> subjects_;
   std::map<std::string, std::shared_ptr<const BodyModel>> models_;

@@ -124,7 +124,8 @@ class FitJob {
   void fitSubject(const SubjectId& subject, const std::vector<SampleId>& ids, BatchWriter<Finished>& writer) {
     const SubjectRecord before = study_.subject(subject);
     const bool solving = !before.shape || !keepsShape(subject);
-    const auto samples = loadForFitting(*dataset_, solving ? samplesOf(*dataset_, subject, options_.cover) : ids);
+    const auto samples = loadForFitting(
+        *dataset_, solving ? shapeSamplesOf(*dataset_, subject, options_.cover) : std::vector<SampleId>());
     SubjectRecord person = before;
     const Fitter* fitter = nullptr;
     FailureCause cause = solving && !sexOf(subject) ? FailureCause::UnknownSex : FailureCause::NoModel;
@@ -146,12 +147,16 @@ class FitJob {
       return study_.subject(subject) == before ? Changes{.poses = {}, .subjects = {{subject, person}}} : Changes{};
     });
 
-    parallelFor(samples.size(), [&](std::size_t index) {
-      const Sample& sample = samples[index].sample;
-      if (progress_.cancelled() || !std::ranges::binary_search(ids, sample.id)) return;
+    parallelFor(ids.size(), [&](std::size_t index) {
+      if (progress_.cancelled()) return;
+      // The rest of a long recording is read as it is needed.
+      const auto held = std::ranges::find(samples, ids[index], [](const GuidedSample& each) { return each.sample.id; });
+      const GuidedSample guided =
+          held != samples.end() ? *held : guidedForFit(dataset_->load(ids[index], kFittedModalities));
+      const Sample& sample = guided.sample;
       Finished finished{sample.id.pose, study_.record(sample.id.pose), sample.problems};
       try {
-        if (!finished.record.result) fitInto(finished.record, *fitter, person.shape->calibration, samples[index]);
+        if (!finished.record.result) fitInto(finished.record, *fitter, person.shape->calibration, guided);
       } catch (const std::exception& error) {
         finished = failedPose(sample.id.pose, {FailureCause::Other, error.what()});
       }

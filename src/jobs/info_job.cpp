@@ -8,11 +8,13 @@
 #include "body/body_library.h"
 #include "body/model_file.h"
 #include "datasets/body_pressure.h"
+#include "datasets/camera/camera_recording.h"
 #include "datasets/names.h"
 #include "datasets/slp_fits.h"
 #include "datasets/slp_subject.h"
 #include "datasets/slp_tree.h"
 #include "formats/files.h"
+#include "jobs/camera_facts.h"
 #include "jobs/simulate/set_folder.h"
 #include "jobs/study_bodies.h"
 
@@ -137,6 +139,23 @@ Json bodyPressureInfo(const BodyPressureData& data) {
           {"problems", survey.problems}};
 }
 
+Json cameraInfo(const CameraRecording& recording) {
+  const std::size_t frames = recording.samples().size();
+  Json info = {{"kind", "dataset"},
+               {"format", "depth camera"},
+               {"path", recording.root().string()},
+               {"subjects", 1},
+               {"labs", {{recording.samples().front().pose.subject.lab, 1}}},
+               {"poses", frames},
+               {"samples", frames},
+               {"frames", {{"depth", frames}, {"pressure", 0}, {"colour", 0}, {"infrared", 0}}},
+               {"previews", recording.files().previewCount}};
+  info.update(cameraFacts(recording));
+  info["missing"] = Lines{"no keypoints, sex, height or mass"};
+  info["problems"] = recording.bed() ? Lines() : Lines{recording.noBedProblem()};
+  return info;
+}
+
 Json simulatedSetInfo(const fs::path& folder) {
   const SetSurvey set = surveySet(folder);
   Json info = {{"kind", set.format == SetFormat::Slp ? "dataset" : "training set"},
@@ -193,8 +212,11 @@ Json studyInfo(const fs::path& file) {
   const auto study = Study::open(file, Access::Read);
   Lines missing;
   std::set<PoseId> poses;
+  Json camera = Json::object();
   try {
     for (const SampleId& id : study->dataset()->samples()) poses.insert(id.pose);
+    if (const auto* recording = dynamic_cast<const CameraRecording*>(study->dataset().get()))
+      camera = cameraFacts(*recording);
   } catch (const DatasetNotFound& error) {
     missing.emplace_back(error.what());
   }
@@ -225,19 +247,21 @@ Json studyInfo(const fs::path& file) {
   }
   Lines inferredBy;
   for (const auto& [recipe, count] : recipes) inferredBy.push_back(std::format("{}: {}", recipe, count));
-  return {{"kind", "study"},
-          {"path", absolutePath(file).string()},
-          {"dataset", study->datasetPath().string()},
-          {"poses", poses.size()},
-          {"fitted", fits.results},
-          {"failed", fits.failures},
-          {"not_fitted", poses.size() - fits.results - fits.failures},
-          {"verdicts", fits.verdicts},
-          {"inferences", inferences},
-          {"inferred_by", inferredBy},
-          {"models", models},
-          {"missing", missing},
-          {"problems", problems}};
+  Json info = {{"kind", "study"},
+               {"path", absolutePath(file).string()},
+               {"dataset", study->datasetPath().string()},
+               {"poses", poses.size()},
+               {"fitted", fits.results},
+               {"failed", fits.failures},
+               {"not_fitted", poses.size() - fits.results - fits.failures},
+               {"verdicts", fits.verdicts},
+               {"inferences", inferences},
+               {"inferred_by", inferredBy},
+               {"models", models},
+               {"missing", missing},
+               {"problems", problems}};
+  info.update(camera);
+  return info;
 }
 
 Json modelInfo(const fs::path& file) {
@@ -318,6 +342,7 @@ Json infoOf(const fs::path& path) {
   if (!fs::is_directory(path) && !modelFilesBelow(path).empty()) return modelInfo(path);
   Lines problems;
   if (auto models = modelFolderInfo(path, problems)) return std::move(*models);
+  if (const auto recording = findCameraRecording(path)) return cameraInfo(*recording);
   throw FileError(path, "is not a dataset, a simulated set, a study, a SMPL or SMIL model, or a folder of SLP-3Dfits{}",
                   problems.empty() ? "" : "\n  " + problems.front());
 }

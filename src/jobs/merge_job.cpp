@@ -160,6 +160,12 @@ Studies openAll(const std::vector<fs::path>& files) {
       if (!study->sharesDatasetWith(*earlier)) {
         throw FileError(file, "this is a study of other recordings than {}", earlier->file().string());
       }
+      if (!study->sharesWorldWith(*earlier)) {
+        throw FileError(
+            file,
+            "this study has another bed than {}, or numbers the frames otherwise. Give both the same --bed-corners",
+            earlier->file().string());
+      }
       for (const ModelStamp& model : models) requireSameModels(*earlier, model);
     }
     studies.push_back(std::move(study));

@@ -75,7 +75,8 @@ SubjectShape ReviewSession::solvedShape(const PoseId& pose, const Physique& over
   const Fitter& fitter = bodies->fitter(model);
   if (!isInference) {
     const Cover cover = fittedSample(*dataset_, pose, record).cover;
-    return solveShape(*study_, fitter, physique, loadForFitting(*dataset_, samplesOf(*dataset_, pose.subject, cover)));
+    return solveShape(*study_, fitter, physique,
+                      loadForFitting(*dataset_, shapeSamplesOf(*dataset_, pose.subject, cover)));
   }
   const GuidedSample guided = loadForRecord(*study_, *dataset_, pose);
   if (!guided.guide) return solveShape(*study_, fitter, physique, {&guided, 1});

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "core/parallel.h"
 
@@ -18,6 +19,12 @@ std::vector<SampleId> samplesOf(const Dataset& dataset, const SubjectId& subject
     if (id.cover == cover) ids.push_back(id);
   }
   return ids;
+}
+
+std::vector<SampleId> shapeSamplesOf(const Dataset& dataset, const SubjectId& subject, Cover cover) {
+  constexpr std::size_t kMost = 64;
+  const std::vector<SampleId> all = samplesOf(dataset, subject, cover);
+  return {std::from_range, std::views::stride(all, std::max<std::size_t>((all.size() + kMost - 1) / kMost, 1))};
 }
 
 SampleId fittedSample(const Dataset& dataset, const PoseId& pose, const PoseRecord& record) {

@@ -13,6 +13,8 @@ namespace repose {
 [[nodiscard]] Physique physiqueOf(const Study& study, const Dataset& dataset, const SubjectId& subject);
 /// The person's samples under `cover`, in order.
 [[nodiscard]] std::vector<SampleId> samplesOf(const Dataset& dataset, const SubjectId& subject, Cover cover);
+/// Those of samplesOf() that the person's shape is solved from: all, or some from all over a long recording.
+[[nodiscard]] std::vector<SampleId> shapeSamplesOf(const Dataset& dataset, const SubjectId& subject, Cover cover);
 /// The sample that the record's result was fitted to, or else the least covered. Throws Error if there is none.
 [[nodiscard]] SampleId fittedSample(const Dataset& dataset, const PoseId& pose, const PoseRecord& record);
 

@@ -59,6 +59,7 @@ Eigen::AlignedBox2d bedArea(const Sample& sample) {
   for (const auto& mark : sample.keypoints) {
     if (mark) area.extend(mark->ray * sample.nominalBedZ);
   }
+  if (area.isEmpty() && sample.bedCentre) area.extend(*sample.bedCentre);
   Eigen::Vector2d centre = area.isEmpty() ? Eigen::Vector2d::Zero() : area.center().eval();
   if (area.isEmpty() && sample.depth) {
     const Eigen::Matrix3Xf points = personPoints(sample, {}, 4);

@@ -4,6 +4,8 @@
 #include <QDateTime>
 #include <QLocale>
 
+#include "datasets/camera/camera_recording.h"
+
 // Each list is in the order of its enumeration.
 namespace repose {
 namespace {
@@ -159,6 +161,9 @@ QString displayName(const PoseId& pose) {
 }
 
 QString displayName(const PoseId& pose, const Dataset& dataset) {
+  if (const auto* recording = dynamic_cast<const CameraRecording*>(&dataset)) {
+    return QString::fromStdString(recording->fileOf(pose).filename().string());
+  }
   QString name = displayName(pose);
   const std::vector<SampleId>& samples = dataset.samples();
   if (samples.empty() || samples.front().pose.subject.lab == samples.back().pose.subject.lab) return name;

@@ -22,11 +22,18 @@
 #include "app/window/study_exchange.h"
 #include "app/window/study_opener.h"
 #include "app/window/workspace_tabs.h"
+#include "jobs/bed_correction.h"
+#include "widgets/bed_corners/bed_corners_dialog.h"
 #include "widgets/export_dialog.h"
 #include "widgets/sample_list/sample_list.h"
 
 namespace repose {
 namespace {
+
+/// Null unless `workspace` shows a camera's recording.
+const CameraRecording* recordingIn(const ReviewWorkspace* workspace) {
+  return workspace ? dynamic_cast<const CameraRecording*>(&workspace->controller().dataset()) : nullptr;
+}
 
 QString droppedPath(const QDropEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
@@ -60,9 +67,10 @@ void MainWindow::addFileMenu() {
   begin(Symbol::Play, addCommand(menu, "openDemo", tr("Open the &demo"), {tr("Ctrl+D")},
                                  tr("Two synthetic people in bed, fitted as you watch"), [this] { openDemo(); }));
   begin(Symbol::Folder,
-        addCommand(
-            menu, "openDataset", tr("&Open a dataset…"), {tr("Ctrl+O")}, tr("SLP as downloaded, or any folder of it"),
-            [=, this] { openChosen(QFileDialog::getExistingDirectory(this, tr("Choose the dataset's folder"))); }));
+        addCommand(menu, "openDataset", tr("&Open a dataset…"), {tr("Ctrl+O")},
+                   tr("SLP as downloaded, or your own camera's depth frames"), [=, this] {
+                     openChosen(QFileDialog::getExistingDirectory(this, tr("Choose the dataset's folder")));
+                   }));
   begin(Symbol::File, addCommand(menu, "openStudy", tr("Open a &study…"), {tr("Ctrl+Shift+O")},
                                  tr("Go on with the fits and verdicts in a .repose file"), [=, this] {
                                    openChosen(QFileDialog::getOpenFileName(this, tr("Choose a study"), {},
@@ -80,6 +88,9 @@ void MainWindow::addFileMenu() {
         addCommand(menu, "chooseModels", tr("Choose the SMPL &folder…"), {tr("Ctrl+B")},
                    tr("Optional: fit your own SMPL in place of the built-in bodies"), [this] { chooseModels(); }));
   menu->addSeparator();
+  bed_ = addCommand(menu, "correctBed", tr("Correct the &bed…"), {tr("Ctrl+K")},
+                    tr("For a folder of depth frames: see where the bed was found, and move its corners"),
+                    [this] { chooseBed(); });
   import_ = addCommand(menu, "import", tr("&Import SLP-3Dfits…"), {tr("Ctrl+I")},
                        tr("Add existing fits to the poses that have none"), [this] { importFits(); });
   needingStudy_ << addCommand(menu, "merge", tr("&Merge with other studies…"), {tr("Ctrl+M")},
@@ -182,6 +193,9 @@ void MainWindow::showStudy(const std::shared_ptr<Study>& study) {
   setWindowTitle(pathText(study->file().stem()));
   rememberStudy({study->file(), study->dataset()->root()});
   opened->leadToFirstResult();
+  if (const CameraRecording* recording = recordingIn(opened); recording && !recording->bed()) {
+    statusBar()->showMessage(tr("No bed was found in the depth. Press Ctrl+K and click its corners."));
+  }
 }
 
 void MainWindow::showStartPage() {
@@ -208,6 +222,23 @@ void MainWindow::chooseModels() {
   } else {
     statusBar()->showMessage(tr("New studies will use the models in %1").arg(pathText(*folder)));
   }
+}
+
+void MainWindow::chooseBed() {
+  if (!mayLeave()) return;  // The study is shown afresh afterwards.
+  attempt(this, tr("The bed cannot be corrected"), [this] {
+    const ReviewController& controller = workspace()->controller();
+    const PoseId shown = controller.current().value_or(SampleId{}).pose;
+    const Track track = controller.track();
+    BedCornersDialog dialog(*recordingIn(workspace()), shown, this);
+    if (dialog.exec() != QDialog::Accepted || dialog.bed() == recordingIn(workspace())->bed()) return;
+    const std::shared_ptr<Study> study = workspace()->study();
+    runWithProgress(this, tr("Moving the results…"), [&](const Progress&) { correctBed(*study, *dialog.bed()); });
+    showStudy(study);
+    workspace()->controller().setTrack(track);
+    workspace()->list().reveal(shown);
+    statusBar()->showMessage(tr("The bed is changed. Infer all makes the unreviewed inferences again."));
+  });
 }
 
 void MainWindow::importFits() {
@@ -238,6 +269,7 @@ void MainWindow::refresh() {
   const ReviewWorkspace* shown = workspace();
   for (QAction* action : needingStudy_) action->setEnabled(shown != nullptr);
   import_->setEnabled(shown && !shown->controller().isReadOnly() && !shown->controller().hasJob());
+  bed_->setEnabled(import_->isEnabled() && recordingIn(shown));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {

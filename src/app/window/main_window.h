@@ -48,6 +48,7 @@ class MainWindow : public QMainWindow {
   void showStartPage();
   void showPage(Workspace* page);
   void chooseModels();
+  void chooseBed();
   void importFits();
   void merge();
   void exportFits();
@@ -55,6 +56,7 @@ class MainWindow : public QMainWindow {
 
   QList<QAction*> beginnings_;
   QList<QAction*> needingStudy_;
+  QAction* bed_ = nullptr;
   QAction* import_ = nullptr;
   QAction* export_ = nullptr;
   WorkspaceTabs* tabs_ = nullptr;

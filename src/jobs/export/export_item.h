@@ -23,6 +23,7 @@ struct ExportItem {
   const slp::Subject* subject = nullptr;
   std::optional<MatFrame> simulatedMat{};  ///< Only while its file is made, and if that was asked for.
   std::optional<Projection> slpMatGrid{};  ///< Likewise, for an inference whose person has such a grid.
+  std::string frameFile{};                 ///< Of a camera's recording, from its folder.
 
   [[nodiscard]] const Result& result() const { return *record.result; }
   [[nodiscard]] PosedBody body() const { return model->posed(result().betas, result().pose); }

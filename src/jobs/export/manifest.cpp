@@ -4,8 +4,10 @@
 #include <ranges>
 
 #include "body/model_file.h"
+#include "datasets/camera/camera_recording.h"
 #include "datasets/names.h"
 #include "formats/files.h"
+#include "jobs/camera_facts.h"
 
 namespace repose {
 namespace {
@@ -77,6 +79,7 @@ std::string Manifest::json() const {
     }
     ++verdicts[keyOf(item.record.review.verdict)];
     Json& entry = exported.emplace_back(reviewed(item.id, item.record.review));
+    if (recording != nullptr) entry["file"] = item.frameFile;
     entry["origin"] = keyOf(item.result().origin);
     entry["model"] = model.name;
     entry["quality"] = rounded(item.result().assessment.quality, 1000);
@@ -87,12 +90,13 @@ std::string Manifest::json() const {
   for (const auto& [id, omission] : leftOut) {
     const PoseRecord record = study.record(id);
     Json& entry = omitted.emplace_back(reviewed(id, record.review));
+    if (recording != nullptr) entry["file"] = recording->fileOf(id).generic_string();
     entry["reason"] = describe(omission);
     if (record.failure) entry["cause"] = describe(*record.failure);
   }
   Json modelList = Json::array();
   for (auto& [fingerprint, model] : models) modelList.push_back(std::move(model));
-  const Json manifest = {
+  Json manifest = {
       {"kind", kKind},
       {"version", REPOSE_VERSION},
       {"created", isoTime(timeNow())},
@@ -117,6 +121,7 @@ std::string Manifest::json() const {
       {"exported", std::move(exported)},
       {"left_out", std::move(omitted)},
       {"files", files}};
+  if (recording != nullptr) manifest["camera"] = cameraFacts(*recording);
   return manifest.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -12,6 +12,8 @@
 
 namespace repose {
 
+class CameraRecording;
+
 /// Says what an export holds, where it came from and what it lacks.
 struct Manifest {
   const Study& study;
@@ -21,6 +23,7 @@ struct Manifest {
   const std::map<PoseId, Omission>& leftOut;
   const ExportSummary& summary;
   const std::set<std::string>& files;  ///< From the manifest's folder.
+  const CameraRecording* recording;    ///< Null for any other dataset.
 
   [[nodiscard]] std::string json() const;
 };

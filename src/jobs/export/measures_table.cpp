@@ -31,7 +31,7 @@ std::string measuresHeader() {
       "body_mass_kg,quality,mark_error_mm,depth_error_mm";
   for (const auto& [hinge, beyond] : kHinges) header += std::format(",{}_bend_deg", kJointNames[hinge]);
   for (const std::string_view name : kJointNames) header += std::format(",{0}_x_m,{0}_y_m,{0}_z_m", name);
-  return header + '\n';
+  return header + ",file\n";
 }
 
 std::string measuresRows(const ExportItem& item) {
@@ -50,6 +50,7 @@ std::string measuresRows(const ExportItem& item) {
     shared += "," + number(std::atan2(upper.cross(lower).norm(), upper.dot(lower)) * 180 / std::numbers::pi, 1);
   }
   for (const double coordinate : joints.reshaped()) shared += "," + number(coordinate, 4);
+  shared += "," + csvText(item.frameFile);
 
   std::string rows;
   for (const Cover cover : item.covers) {
