@@ -4,7 +4,6 @@ if(NOT PROJECT_NAME)
   project(ReposeNetworks LANGUAGES C CXX)
   set(CMAKE_CXX_STANDARD 20)
   set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-  set(alone ON)
 endif()
 
 # LibTorch's own CMake package demands the development files of all that it was built with.
@@ -33,7 +32,5 @@ target_precompile_headers(repose_networks PRIVATE <filesystem> <format> <fstream
 # The time goes in LibTorch's kernels, so optimising the calls to them would only slow the build.
 target_compile_options(repose_networks PRIVATE -O0 -fvisibility=hidden)
 
-if(alone)
-  add_executable(repose-train main.cpp)
-  target_link_libraries(repose-train PRIVATE repose_networks repose_torch)
-endif()
+add_executable(repose-train main.cpp)
+target_link_libraries(repose-train PRIVATE repose_networks)

@@ -71,7 +71,9 @@ class Training {
   }
 
   TrainingSummary run(const Progress& progress) {
-    const int stepsPerPoint = std::max(1, steps_ / kPointsOnCurve);
+    // In a short training, scoring the held-out examples must not take longer than learning does.
+    const auto heldOutBatches = static_cast<int>((examples_.size() - std::ssize(order_)) / recipe_.batch);
+    const int stepsPerPoint = std::max({1, steps_ / kPointsOnCurve, 3 * heldOutBatches});
     auto saved = Clock::now();
     progress.advance(done_, std::max(done_, steps_));
     while (done_ < steps_ && !progress.cancelled()) {
