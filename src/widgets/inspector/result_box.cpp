@@ -1,6 +1,5 @@
 #include "widgets/inspector/result_box.h"
 
-#include <QFormLayout>
 #include <QGridLayout>
 #include <QLabel>
 #include <QProgressBar>
@@ -10,15 +9,17 @@
 
 namespace repose {
 
-ResultBox::ResultBox() : form_(new QFormLayout(this)), heading_(headingLabel()), quality_(new QProgressBar) {
-  form_->setContentsMargins({});
-  form_->setVerticalSpacing(fontMetrics().height() / 5);
-  form_->addRow(heading_);
+ResultBox::ResultBox() : rows_(new QGridLayout(this)), heading_(headingLabel()), quality_(new QProgressBar) {
+  rows_->setContentsMargins({});
+  rows_->setColumnStretch(1, 1);
+  rows_->setVerticalSpacing(fontMetrics().height() / 5);
+  rows_->addWidget(heading_, 0, 0, 1, 2);
   quality_->setObjectName("quality");
   quality_->setToolTip(tr("The estimated chance that no joint is far from its place"));
-  form_->addRow(tr("Quality"), quality_);
+  rows_->addWidget(new QLabel(tr("Quality")), 1, 0);
+  rows_->addWidget(quality_, 1, 1);
   limbBox_ = makeLimbBars();
-  form_->addRow(limbBox_);
+  addAcross(limbBox_);
   doubt_ = addRow("doubt", tr("In doubt"), tr("The limb that agrees least with the data"));
   height_ = addRow("inferredHeight", tr("Height"), tr("Inferred, unless the dataset or the Shape page gave it"));
   mass_ = addRow("inferredMass", tr("Mass"), height_->toolTip());
@@ -30,8 +31,8 @@ ResultBox::ResultBox() : form_(new QFormLayout(this)), heading_(headingLabel()),
   inputs_ = addRow("inputs", tr("Inputs"), tr("The recordings that the body was inferred from"));
   network_ = addRow("networkName", tr("Network"), tr("The network, and whether the fitter refined its answer"));
   model_ = addRow("model", tr("Body model"), tr("The body model that this result belongs to"));
-  form_->addRow(headingLabel(tr("Residuals")));
-  form_->addRow(hintLabel(tr("Each term's cost, with no unit. Less is better.")));
+  addAcross(headingLabel(tr("Residuals")));
+  addAcross(hintLabel(tr("Each term's cost, with no unit. Less is better.")));
   for (int term = 0; term < kTermCount; ++term) {
     costs_[term] = addRow("cost", displayName(static_cast<Term>(term)),
                           tr("What this term adds to the fit's cost; less is better"));
@@ -41,11 +42,17 @@ ResultBox::ResultBox() : form_(new QFormLayout(this)), heading_(headingLabel()),
 QLabel* ResultBox::addRow(const char* name, const QString& label, const QString& toolTip) {
   QLabel* value = plainLabel();
   value->setObjectName(name);
-  form_->addRow(label, value);
+  auto* title = new QLabel(label);
+  const int row = rows_->rowCount();
+  rows_->addWidget(title, row, 0, Qt::AlignTop);
+  rows_->addWidget(value, row, 1);
+  title->setToolTip(toolTip);
   value->setToolTip(toolTip);
-  form_->labelForField(value)->setToolTip(toolTip);
+  titles_[value] = title;
   return value;
 }
+
+void ResultBox::addAcross(QWidget* widget) { rows_->addWidget(widget, rows_->rowCount(), 0, 1, 2); }
 
 QWidget* ResultBox::makeLimbBars() {
   auto* box = new QWidget;
@@ -72,7 +79,8 @@ QWidget* ResultBox::makeLimbBars() {
 
 void ResultBox::setRow(QLabel* value, const QString& text) {
   value->setText(text);
-  form_->setRowVisible(value, !text.isEmpty());
+  value->setVisible(!text.isEmpty());
+  titles_.at(value)->setVisible(!text.isEmpty());
 }
 
 void ResultBox::showInferred(const std::optional<Inferred>& inferred) {
@@ -102,7 +110,7 @@ void ResultBox::setResult(const Result& result) {
   };
   showInferred(result.inferred);
   quality_->setValue(qRound(100 * assessment.quality));
-  form_->setRowVisible(limbBox_, assessment.limbConfidence.has_value());
+  limbBox_->setVisible(assessment.limbConfidence.has_value());
   for (int limb = 0; assessment.limbConfidence && limb < kLimbCount; ++limb) {
     limbs_[limb]->setValue(qRound(100 * (*assessment.limbConfidence)[limb]));
   }

@@ -2,10 +2,11 @@
 
 #include <QWidget>
 #include <array>
+#include <map>
 
 #include "study/records.h"
 
-class QFormLayout;
+class QGridLayout;
 class QLabel;
 class QProgressBar;
 
@@ -22,12 +23,14 @@ class ResultBox : public QWidget {
 
  private:
   QLabel* addRow(const char* name, const QString& label, const QString& toolTip);
+  void addAcross(QWidget* widget);
   [[nodiscard]] QWidget* makeLimbBars();
   /// An empty text hides the row.
   void setRow(QLabel* value, const QString& text);
   void showInferred(const std::optional<Inferred>& inferred);
 
-  QFormLayout* form_;
+  QGridLayout* rows_;                  ///< A QFormLayout misjudges the heights of wrapped labels as rows come and go.
+  std::map<QLabel*, QLabel*> titles_;  ///< Of each value.
   QLabel* heading_;
   QProgressBar* quality_;
   QWidget* limbBox_ = nullptr;
