@@ -49,7 +49,8 @@ float heightQuantileM(const Surface& surface, const Plane& plane, float share) {
   }
   std::ranges::sort(heights);
   for (const auto& [heightM, patchM2] : heights) {
-    if ((areaM2 -= patchM2) <= 0) return heightM;
+    areaM2 -= patchM2;
+    if (areaM2 <= 0) return heightM;
   }
   return 0;
 }

@@ -45,6 +45,17 @@ std::vector<JointGuess> guessesFrom(const Votes& votes, const BedWindow& window)
   return guesses;
 }
 
+/// The network has learned no pressure beyond the ends of a mat. A pillow carries load only so far from the body.
+Image<float> nearBodyOnly(const Image<float>& pressureKpa, const Image<float>& bodyChance) {
+  constexpr Eigen::Index kReach = 3;
+  Image<float> padded = Image<float>::Zero(kRows + 2 * kReach, kColumns + 2 * kReach);
+  padded.block(kReach, kReach, kRows, kColumns) = bodyChance;
+  return Image<float>::NullaryExpr(kRows, kColumns, [&](Eigen::Index row, Eigen::Index column) {
+    const bool isNear = padded.block<2 * kReach + 1, 2 * kReach + 1>(row, column).maxCoeff() > 0.2F;
+    return isNear ? pressureKpa(row, column) : 0;
+  });
+}
+
 /// The network's answer for one window.
 struct Look {
   [[nodiscard]] float chanceOf(Sight sight) const { return outputs.at("sight").values[sight]; }
@@ -84,7 +95,8 @@ class BedNetPredictor final : public Predictor {
       guide.coverGapM = look->image("gap");
       guide.gapSpreadM = look->image("gap_spread");
     }
-    MatFrame pressure{look->image("pressure"), 1, std::nullopt, guide.grid, PressureSource::Inferred};
+    MatFrame pressure{nearBodyOnly(look->image("pressure"), look->image("body")), 1, std::nullopt, guide.grid,
+                      PressureSource::Inferred};
     return Prediction{std::nullopt, std::move(guide), std::move(pressure)};
   }
 
