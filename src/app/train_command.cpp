@@ -1,4 +1,5 @@
 #include <print>
+#include <utility>
 
 #include "app/commands.h"
 #include "app/terminal.h"
@@ -13,7 +14,20 @@ ExitStatus TrainCommand::run(const Invocation& invocation) const {
   printProblems(prepared.problems);
   if (prepared.added > 0) std::println("Prepared {}.", counted(prepared.added, "pose"));
   if (!options.prepareOnly && !invocation.stop.stop_requested()) {
-    const auto summary = runTraining(chosen, ProgressBar("Training", invocation.stop).progress());
+    std::optional<std::size_t> firstStep;
+    const auto summary = [&] {
+      ProgressBar bar("Training", invocation.stop);
+      const auto advance = [&](std::size_t done, std::size_t total) {
+        firstStep = firstStep.value_or(done);
+        bar.progress().advance(done, total);
+      };
+      return runTraining(chosen, {advance, invocation.stop});
+    }();
+    if (std::cmp_greater_equal(firstStep.value_or(0), summary.steps)) {
+      std::println("This training is at step {} already, and nothing was changed. A larger --steps goes on.",
+                   summary.stepsDone);
+      return ExitStatus::Done;
+    }
     std::println("Trained {} to step {} of {} on {} ({}), in {}.", options.network, summary.stepsDone, summary.steps,
                  counted(summary.examples, "example"), summary.device,
                  durationText(std::chrono::steady_clock::now() - start));

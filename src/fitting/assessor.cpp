@@ -54,6 +54,8 @@ Assessment assessPose(const Scene& scene, const ShapedRig& person, const Paramet
   } else {
     std::ignore = problem->evaluate(pose);
     confidences = confidenceByGuide(*scene.guide, problem->body());
+    // The images mend about half of what the network was unsure of.
+    if (scene.camera) std::ranges::for_each(confidences, [](double& confidence) { confidence = (1 + confidence) / 2; });
   }
   const auto least = std::ranges::min_element(confidences);
   return {.quality = std::ranges::fold_left(confidences, 1.0, std::multiplies()),

@@ -104,13 +104,13 @@ const PickleObject* tensorIn(const PickleObject& object) {
 }
 
 /// A training's checkpoint keeps the weights under one of a few usual keys, beside the optimiser's state.
-const PickleObject& weightsIn(const PickleObject& root) {
-  if (isModule(root)) return root;
+const PickleObject* weightsIn(const PickleObject& root) {
+  if (isModule(root)) return &root;
   constexpr std::array<std::string_view, 4> kUsualKeys = {"state_dict", "model_state_dict", "model", "net"};
   for (const auto& [key, value] : entriesOf(root)) {
-    if (std::ranges::contains(kUsualKeys, key->bytes) && !entriesOf(*value).empty()) return *value;
+    if (std::ranges::contains(kUsualKeys, key->bytes) && !entriesOf(*value).empty()) return &*value;
   }
-  return root;
+  return &root;
 }
 
 /// Finds the tensors in a pickle, and cuts each out of its storage.
@@ -127,7 +127,7 @@ class Collector {
   }
 
   NamedArrays collect(const PickleObject& root) && {
-    visit(weightsIn(root), "", 0);
+    visit(*weightsIn(root), "", 0);
     if (arrays_.empty()) throw Error("it holds neither a PyTorch module nor a dict of tensors");
     // DataParallel puts the network under this name.
     constexpr std::string_view kWrapper = "module.";

@@ -6,6 +6,7 @@
 #include "body/anatomy.h"
 #include "body/contact.h"
 #include "datasets/mat_grids.h"
+#include "simulation/pressure_of_fit.h"
 
 namespace repose {
 namespace {
@@ -35,6 +36,18 @@ MatFrame pressureByContact(const BodyModel& model, const PosedBody& body, const 
           mattress.grid};
 }
 
+/// The network smooths the peaks that a mat has felt, so it is left only the load beside the mat.
+Image<float> withMatsPattern(const MatFrame& predicted, MatFrame mat) {
+  const auto onGrid = [&] {
+    return resampled(mat, predicted.projection, predicted.values.rows(), predicted.values.cols()).values;
+  };
+  const Image<float> loads = onGrid();
+  if (!(loads.sum() > 0)) return predicted.values;
+  mat.values.setOnes();
+  const Image<float> overMat = onGrid().min(1) * predicted.values;
+  return predicted.values - overMat + loads * (overMat.sum() / loads.sum());
+}
+
 }  // namespace
 
 MatFrame refinedPressure(const MatFrame& predicted, const Sample& sample, const BodyModel& model, const Estimate& body,
@@ -44,12 +57,12 @@ MatFrame refinedPressure(const MatFrame& predicted, const Sample& sample, const 
   if (const double forceN = 1000 * cellAreaM2(result) * result.values.sum(); forceN > 0) {
     result.values *= static_cast<float>(size.massKg * kGravityMPerS2 / forceN);
   }
-  // A mat has felt what a contact model can only guess.
-  if (sample.mat) return result;
-  // Nor does the model know of a raised head end.
-  constexpr double kLevelM = 0.2;
+  if (sample.mat) {
+    result.values = withMatsPattern(result, *sample.mat);
+    return result;
+  }
   const PosedBody posed = model.posed(body.person.betas, body.fit.pose);
-  if (posed.joints(2, joint::Pelvis) - posed.joints(2, joint::Neck) > kLevelM) return result;
+  if (!liesFlat(posed.joints)) return result;
   // The two err in unlike ways: the network blurs what it is unsure of, and the model is as wrong as the body is.
   const MatFrame contact = pressureByContact(model, posed, size, sample.nominalBedZ);
   result.values +=

@@ -148,7 +148,11 @@ class InferJob {
     modalities.mat = options_.inputs != Inputs::Depth;
     const Sample sample = dataset_->load(id, modalities);
     const PoseRecord record = trackOf(id)->record(id.pose);
-    Finished finished{.id = id, .recipe = recipeFor(id, inputsOf(sample)), .corrections = record.corrections};
+    // A file that has gone or is damaged must not cost a sample the inference that was made from it.
+    const InferenceRecipe* earlier = recipeOf(record);
+    const Inputs recorded =
+        earlier != nullptr && !withOnly(earlier->inputs, sample) ? earlier->inputs : inputsOf(sample);
+    Finished finished{.id = id, .recipe = recipeFor(id, recorded), .corrections = record.corrections};
     if (isMadeBy(finished.recipe, record) || isReviewersWork(id, record)) return finished;
 
     const InferenceRecipe& recipe = finished.recipe;

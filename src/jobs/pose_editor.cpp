@@ -59,7 +59,7 @@ PoseEditor::PoseEditor(const Study& study, const Dataset& dataset, const StudyBo
   }
 }
 
-PoseRecord PoseEditor::finished(const Physique& told) const {
+PoseRecord PoseEditor::finished(const std::optional<Physique>& told) const {
   PoseRecord record = record_;
   if (!study_.track().isInference() || !record.result || record == before_) return record;
   Result& result = *record.result;
@@ -69,8 +69,14 @@ PoseRecord PoseEditor::finished(const Physique& told) const {
   if (before_.result) inferred = before_.result->inferred.value();
   inferred.setup = shape_.calibration.setup;
   if (!before_.result || !hasShape(*before_.result, shape_)) inferred.size = measureBody(fitter_.model(), result.betas);
-  inferred.size = {told.heightM.value_or(inferred.size.heightM), told.massKg.value_or(inferred.size.massKg)};
-  if (!sameBody(before_.result, record.result)) {
+  if (told) {
+    inferred.recipe.known = {inferred.recipe.known.sex, told->heightM, told->massKg};
+    inferred.size = {told->heightM.value_or(inferred.size.heightM), told->massKg.value_or(inferred.size.massKg)};
+  }
+  // A flat mattress would take the load off a back that is propped up, so the earlier image is nearer the truth.
+  const bool keepsPressure =
+      before_.result && !liesFlat(poseSkeleton(fitter_.model().restJoints(result.betas), result.pose).positions);
+  if (!sameBody(before_.result, record.result) && !keepsPressure) {
     inferred.pressure =
         pack(simulatePressure(fitter_.model(), result.betas, result.pose, guided_.sample, inferred.size.massKg));
   }
@@ -153,11 +159,33 @@ Action PoseEditor::apply(const edit::ResetKeypoints&) {
   return Action::Keypoints;
 }
 
-Action PoseEditor::apply(const edit::SwapSides& edit) {
-  for (Pin& pin : record_.corrections.pins) {
-    if (isAmong(pin.joint, edit.sides)) pin.joint = kJointMirror[pin.joint];
+void PoseEditor::pinToOtherSides(edit::Sides sides) {
+  const JointVectors joints =
+      poseSkeleton(fitter_.model().restJoints(shape_.calibration.betas), currentPose()).positions;
+  for (const int j : {joint::LeftKnee, joint::RightKnee, joint::LeftAnkle, joint::RightAnkle, joint::LeftElbow,
+                      joint::RightElbow, joint::LeftWrist, joint::RightWrist}) {
+    if (isAmong(j, sides))
+      record_.corrections.pins.push_back({j, joints.col(kJointMirror[j]), Eigen::Vector3d::UnitZ()});
   }
+  const Posture posture = postureOf(currentPose());
+  if (sides == edit::Sides::All && (posture == Posture::Supine || posture == Posture::Prone)) {
+    take(
+        fitter_.restart(shape_.calibration, evidence(), posture == Posture::Supine ? Posture::Prone : Posture::Supine));
+  } else {
+    followCorrections();
+  }
+}
+
+Action PoseEditor::apply(const edit::SwapSides& edit) {
   Keypoints keypoints = record_.corrections.keypoints.value_or(guided_.sample.keypoints);
+  const auto isChosen = [&](const Pin& pin) { return isAmong(pin.joint, edit.sides); };
+  if (record_.result && keypoints == Keypoints{} && std::ranges::none_of(record_.corrections.pins, isChosen)) {
+    pinToOtherSides(edit.sides);
+    return Action::SwapSides;
+  }
+  for (Pin& pin : record_.corrections.pins) {
+    if (isChosen(pin)) pin.joint = kJointMirror[pin.joint];
+  }
   for (int mark = 0; mark < kMarkCount; ++mark) {
     const int other = kMarkMirror[mark];
     if (mark < other && isAmong(kMarkJoint[mark], edit.sides)) std::swap(keypoints[mark], keypoints[other]);

@@ -17,7 +17,7 @@ class PoseEditor {
   [[nodiscard]] bool hasItsShape() const { return record_.result && hasShape(*record_.result, shape_); }
   /// The record after the edit. An inference's size and pressure follow its body, which takes a simulation. What
   /// `told` has of height and mass stands, whatever the body's own are.
-  [[nodiscard]] PoseRecord finished(const Physique& told = {}) const;
+  [[nodiscard]] PoseRecord finished(const std::optional<Physique>& told = {}) const;
   [[nodiscard]] std::vector<Result> alternatives(std::optional<Limb> limb, int count) const;
 
   // Each returns the name of what it did.
@@ -41,6 +41,8 @@ class PoseEditor {
   [[nodiscard]] std::optional<Fit> inferredAlternative(std::optional<Limb> limb) const;
   void take(const Fit& fit, Origin origin = Origin::HandEdit);
   void takeAsItIs(const Pose& pose);
+  /// For a body that has neither marks nor pins to exchange.
+  void pinToOtherSides(edit::Sides sides);
   void setKeypoints(const Keypoints& keypoints);
   /// Refits, if the corrections have changed.
   void followCorrections();

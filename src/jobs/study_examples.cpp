@@ -34,12 +34,16 @@ std::vector<ExampleReader> acceptedExamples(const std::shared_ptr<Study>& study)
   const auto dataset = study->dataset();
   const auto bodies = std::make_shared<const StudyBodies>(study->modelsFolder());
   std::map<SubjectId, std::map<PoseId, Result>> accepted;
-  for (const PoseSummary& summary : fits->summaries()) {
-    if (summary.verdict != Verdict::Accepted) continue;
-    const auto result = fits->record(summary.pose).result;
-    if (!result || !std::ranges::binary_search(dataset->samples(), summary.pose, {}, &SampleId::pose)) continue;
-    std::ignore = bodies->model(result->model);
-    accepted[summary.pose.subject].emplace(summary.pose, *result);
+  // The fits come first, then the inferences from the thinnest cover on, and the first to be accepted stands.
+  for (const Track track : study->tracks()) {
+    const std::shared_ptr<const Study> results = study->on(track);
+    for (const PoseSummary& summary : results->summaries()) {
+      if (summary.verdict != Verdict::Accepted) continue;
+      const auto result = results->record(summary.pose).result;
+      if (!result || !std::ranges::binary_search(dataset->samples(), summary.pose, {}, &SampleId::pose)) continue;
+      std::ignore = bodies->model(result->model);
+      accepted[summary.pose.subject].emplace(summary.pose, *result);
+    }
   }
   std::vector<ExampleReader> readers;
   readers.reserve(accepted.size());

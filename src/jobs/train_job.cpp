@@ -35,9 +35,13 @@ Source openSource(const fs::path& data, const std::optional<fs::path>& models) {
   if (Study::isStudy(data)) {
     const auto study = Study::open(data, Access::Read);
     if (models) study->setModelsFolder(*models);
-    std::int64_t versions = 0;
-    for (const PoseSummary& pose : study->summaries()) versions += pose.verdict == Verdict::Accepted ? pose.version : 0;
-    if (versions == 0) throw FileError(data, "it has no accepted fits");
+    std::uint64_t versions = 0;
+    for (const Track track : study->tracks()) {
+      for (const PoseSummary& pose : study->on(track)->summaries()) {
+        if (pose.verdict == Verdict::Accepted) versions += pose.version;
+      }
+    }
+    if (versions == 0) throw FileError(data, "it has no accepted fits or inferences");
     return {acceptedExamples(study), std::format("accepted fits {:x}", versions)};
   }
   if (const auto set = setHolding(data)) return {simulatedExamples(*set, models), readFile(setRecordFile(*set))};
@@ -68,7 +72,8 @@ void claimFolder(const TrainOptions& options, const std::string& record) {
   if (fs::exists(file)) {
     if (readFile(file) == record) return;
     throw FileError(options.out,
-                    "it holds a training of another network or on other data, as its {} says. Choose a new folder",
+                    "it holds a training of another network, from other weights or on other data, as its {} says. "
+                    "Choose a new folder",
                     kRecordFile);
   }
   if (fs::is_regular_file(options.out) || !listFolder(options.out).empty()) {
@@ -114,16 +119,14 @@ void appendRow(Blocks& part, const Blocks& row) {
 PreparationSummary prepareTraining(const TrainOptions& options, const Progress& progress) {
   std::vector<ExampleReader> readers;
   std::string record = std::format("network: {}\n", options.network);
-  for (const auto& [name, path] : {std::pair("from", options.from), {"after", options.after}}) {
-    if (path) record += std::format("{}: {}\n", name, absolutePath(*path).filename().string());
-  }
+  if (options.from) record += std::format("from: {:016x}\n", fingerprintOf(startingWeights(options)));
+  if (options.after) record += std::format("after: {}\n", absolutePath(*options.after).filename().string());
   for (const fs::path& data : options.data) {
     const Source source = openSource(data, options.models);
     readers.append_range(source.readers);
     record += std::format("data: {} people, {}\n", source.readers.size(), source.edition);
   }
   const auto preparer = preparerFor(options);
-  std::ignore = startingWeights(options);
   claimFolder(options, record);
 
   // The constants come last, and may depend on any example. So they mark a preparation that is whole.

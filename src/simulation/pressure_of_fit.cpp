@@ -24,6 +24,11 @@ double headClearanceM(const PhysicalBody& person, const PosedBody& body) {
 
 }  // namespace
 
+bool liesFlat(const JointVectors& joints) {
+  constexpr double kMostRiseM = 0.11;
+  return joints(2, joint::Pelvis) - joints(2, joint::Neck) < kMostRiseM;
+}
+
 MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose& pose, const Sample& sample,
                           std::optional<double> massKg) {
   // A head that is higher than this lies on a pillow, which the fit does not show.

@@ -11,4 +11,7 @@ namespace repose {
 [[nodiscard]] MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose& pose,
                                         const Sample& sample, std::optional<double> massKg = std::nullopt);
 
+/// Whether the trunk lies as it would on such a mattress, and is not propped up by a raised head end.
+[[nodiscard]] bool liesFlat(const JointVectors& joints);
+
 }  // namespace repose

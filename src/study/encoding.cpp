@@ -80,7 +80,9 @@ void members(auto&& visit, BedPlace& v) {
   visit("worldFromCamera", v.worldFromCamera); visit("centre", v.centre); visit("sizeM", v.sizeM);
   visit("corrected", v.corrected);
 }
-void members(auto&& visit, RecordingMemory& v) { visit("frames", v.frames); visit("bed", v.bed); }
+void members(auto&& visit, RecordingMemory& v) {
+  visit("frames", v.frames); visit("bed", v.bed); visit("intrinsics", v.intrinsics);
+}
 void members(auto&& visit, Links& v) {
   visit("dataset", v.dataset); visit("probes", v.probes); visit("models", v.models); visit("recording", v.recording);
 }

@@ -226,6 +226,15 @@ class CameraTest : public QObject {
     EXPECT_ERROR("intrinsics.json: it is not JSON", openDataset(folder.path()));
   }
 
+  void aStudysMemoryHoldsOnlyForItsOwnIntrinsics() {
+    CameraRecording::Files files{.root = {}, .folder = {}, .intrinsics = {}, .imageSize = {4, 4}, .frames = {}};
+    files.intrinsics.file = "intrinsics.json";
+    const RecordingMemory memory = CameraRecording(files, {.frames = {}, .bed = BedPlace{}}).memory();
+    QVERIFY(CameraRecording(files, memory).memory() == memory);
+    files.intrinsics.pixelFromCamera(0, 0) *= 1.2;
+    EXPECT_ERROR("intrinsics.json: it has changed", CameraRecording(files, memory));
+  }
+
   void neverGuessesUnits() {
     const test::ScratchFolder folder;
     const auto read = [&](const Array& frame, const std::string& scale) {

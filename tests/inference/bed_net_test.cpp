@@ -100,6 +100,36 @@ class BedNetTest : public QObject {
     }
   }
 
+  void aRaisedBackKeepsItsLoad() {
+    const SimulationSettings settings{.poses = {.supineShare = 1, .leftShare = 0, .rightShare = 0, .proneShare = 0},
+                                      .bed = {.raisedShare = 1, .raiseDeg = 20}};
+    const Simulator simulator(settings, {}, 4);
+    for (std::size_t index = 0; index < 3; ++index) {
+      const SimulatedPose pose =
+          simulator.simulate(index, {.covers = {Cover::Uncovered}, .modalities = kFittedModalities});
+      const Fitter fitter(pose.model);
+      const auto upperShare = [&](Refinement refinement) {
+        const MatFrame pressure =
+            infer(*shippedPredictor(), fitter, pose.physique, *withOnly(Inputs::Depth, pose.samples[0]), {}, refinement)
+                ->pressure;
+        const int waist = static_cast<int>(pressure.projection.project(pose.body.joints.col(joint::Spine1)).y());
+        return pressure.values.topRows(waist).sum() / pressure.values.sum();
+      };
+      QCOMPARE_GT(upperShare(Refinement::Yes), 0.85 * upperShare(Refinement::No));
+    }
+  }
+
+  void aMatsPeaksAreKept() {
+    for (const SimulatedPose& pose : poses_) {
+      const Sample sample = recording(pose, Cover::Blanket, Inputs::DepthAndMat);
+      const MatFrame pressure =
+          infer(*shippedPredictor(), *fitter_, pose.physique, sample, {}, Refinement::Yes)->pressure;
+      const Image<float> felt =
+          resampled(*sample.mat, pressure.projection, pressure.values.rows(), pressure.values.cols()).values;
+      QCOMPARE_GT(pressure.values.maxCoeff() / pressure.values.sum(), 0.9 * felt.maxCoeff() / felt.sum());
+    }
+  }
+
   void guessesAnUnknownSize() {
     const SimulatedPose& pose = poses_.front();
     const auto result =

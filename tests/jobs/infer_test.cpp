@@ -193,6 +193,42 @@ class InferTest : public QObject {
     QVERIFY(study->record(poseOf(1)).result.value().inferred.value().recipe.network.empty());
   }
 
+  void aLostFileDoesNotCostAnInference() {
+    const auto study = create("a.repose", copyOfDataset());
+    InferOptions options = quick(Inputs::DepthAndMat);
+    options.inputs.reset();
+    runInfer(*study, options);
+    const PoseRecord before = study->on(kUnderBlanket)->record(poseOf(1));
+    fs::resize_file(frameInCopy(slp::Stream::Depth, 1), 100);
+    options.physique.heightM = 1.8;
+    const InferSummary summary = runInfer(*study, options);
+    QVERIFY(summary.inferred == 2 && summary.failed.size() == 1);
+    QVERIFY(study->on(kUnderBlanket)->record(poseOf(1)) == before);
+  }
+
+  void swapsTheLegsOfABodyWithNoMarks() {
+    const auto track = copyOfWhole()->on(kUnderBlanket);
+    const auto ankles = [&] {
+      const Result result = track->record(poseOf(16)).result.value();
+      const JointVectors joints =
+          StudyBodies(std::nullopt).model(result.model)->posed(result.betas, result.pose).joints;
+      return std::pair<Eigen::Vector2d, Eigen::Vector2d>(joints.col(joint::LeftAnkle).head<2>(),
+                                                         joints.col(joint::RightAnkle).head<2>());
+    };
+    const auto [left, right] = ankles();
+    ReviewSession(track).apply(poseOf(16), edit::SwapSides{edit::Sides::Legs});
+    QCOMPARE(track->record(poseOf(16)).corrections.pins.size(), 4U);
+    QCOMPARE_LT((ankles().first - right).norm(), 0.02);
+    QCOMPARE_LT((ankles().second - left).norm(), 0.02);
+  }
+
+  void anAcceptedInferenceIsAnExample() {
+    const auto study = copyOfWhole();
+    ReviewSession(study->on(kUnderBlanket)).setVerdict(std::array{poseOf(16)}, Verdict::Accepted);
+    const auto examples = acceptedExamples(study).at(0)();
+    QVERIFY(examples.size() == 1 && examples[0].pose == study->on(kUnderBlanket)->record(poseOf(16)).result->pose);
+  }
+
   void refusesWhatItCannotDo() {
     const auto study = create("a.repose");
     writeFile(*scratch_ / "broken.pt", "no weights");

@@ -1,6 +1,7 @@
 #include "datasets/camera/camera_recording.h"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <set>
 
@@ -54,10 +55,22 @@ void readSome(std::size_t frameCount, std::size_t wanted, const std::function<vo
                   (folder / "intrinsics.json").string(), size.x(), size.y());
 }
 
+std::vector<double> numbersOf(const Intrinsics& intrinsics) {
+  std::vector<double> numbers(std::from_range, intrinsics.pixelFromCamera.reshaped());
+  numbers.push_back(intrinsics.metresPerValue.value_or(0.001));
+  return numbers;
+}
+
 }  // namespace
 
 CameraRecording::CameraRecording(Files files, RecordingMemory memory)
     : files_(std::move(files)), names_(std::move(memory.frames)), bed_(std::move(memory.bed)) {
+  const auto isSame = [](double then, double now) { return std::abs(then - now) <= 1e-3 * std::abs(then); };
+  if (!memory.intrinsics.empty() && !std::ranges::equal(memory.intrinsics, numbersOf(files_.intrinsics), isSame)) {
+    throw FileError(
+        files_.intrinsics.file,
+        "it has changed since the study was made, whose bed and bodies rest on it. Put it back, or start a new study");
+  }
   const std::set<std::string> known(std::from_range, names_);
   const std::set<std::string_view> present(std::from_range, files_.frames);
   std::ranges::copy_if(files_.frames, std::back_inserter(names_),
@@ -66,6 +79,8 @@ CameraRecording::CameraRecording(Files files, RecordingMemory memory)
     if (present.contains(name)) samples_.push_back({{sleeper(), static_cast<int>(index) + 1}, Cover::Uncovered});
   }
 }
+
+RecordingMemory CameraRecording::memory() const { return {names_, bed(), numbersOf(files_.intrinsics)}; }
 
 Sample CameraRecording::load(const SampleId& id, Modalities modalities) const {
   Sample sample;

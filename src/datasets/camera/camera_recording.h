@@ -14,6 +14,7 @@ namespace repose {
 struct RecordingMemory {
   std::vector<std::string> frames;  ///< The file of each pose, from pose 1 on.
   std::optional<BedPlace> bed;
+  std::vector<double> intrinsics{};
 
   bool operator==(const RecordingMemory&) const = default;
 };
@@ -31,7 +32,7 @@ class CameraRecording final : public Dataset {
     std::vector<std::string> frames;
     std::size_t previewCount = 0;
   };
-  /// Frames that `memory` lacks become its next poses.
+  /// Frames that `memory` lacks become its next poses. Throws FileError if it was made with other intrinsics.
   explicit CameraRecording(Files files, RecordingMemory memory = {});
 
   [[nodiscard]] const std::filesystem::path& root() const override { return files_.root; }
@@ -48,7 +49,7 @@ class CameraRecording final : public Dataset {
 
   /// The remembered one, or else the one that is found on the first call.
   [[nodiscard]] const std::optional<BedPlace>& bed() const;
-  [[nodiscard]] RecordingMemory memory() const { return {names_, bed()}; }
+  [[nodiscard]] RecordingMemory memory() const;
   /// Reads a few frames from all over the recording.
   [[nodiscard]] BedFinder bedFinder() const;
   /// Why samples have no depth when there is no bed(), and what to do about it.

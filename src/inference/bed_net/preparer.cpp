@@ -60,10 +60,12 @@ class BedNetPreparer final : public Preparer {
     }
     const Image<float> mat =
         scaledToWeight(window.loadsOf(withMat != samples.end() ? withMat->mat : std::nullopt), example.massKg);
+    // A recording that has only one cover may be called uncovered just because nobody said what lies on the person.
+    const bool isBare = withDepth.size() > 1 && withDepth.front()->id.cover == Cover::Uncovered;
     std::vector<float> places;
     for (const auto& position : joints.colwise()) places.append_range(window.placeOf(position).cast<float>().eval());
     return {{{"heights", blockOf({kCovers, kRows, kColumns}, heights)},
-             {"is_bare", {{}, {withDepth.front()->id.cover == Cover::Uncovered ? 1.0F : 0.0F}}},
+             {"is_bare", {{}, {isBare ? 1.0F : 0.0F}}},
              {"mat", blockOf({kRows, kColumns}, {mat})},
              {"pressure", blockOf({kRows, kColumns}, {example.pressure ? window.loadsOf(example.pressure) : mat})},
              {"body", blockOf({kRows, kColumns}, {bodyShares(example, window)})},

@@ -12,7 +12,7 @@ namespace repose::published {
 /// The values in the order in which Eigen stores them: 3×N points are a block of N×3, and an Image is its rows.
 template <typename Derived>
 [[nodiscard]] networks::Block blockOf(std::vector<std::int64_t> shape, const Eigen::DenseBase<Derived>& values) {
-  const typename Derived::PlainObject plain = values.derived();
+  const auto& plain = values.derived().eval();
   return {std::move(shape), std::vector<float>(plain.data(), plain.data() + plain.size())};
 }
 

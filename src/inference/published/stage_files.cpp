@@ -110,6 +110,7 @@ bool StageFiles::holdBpbnet() const {
 const StageFile& StageFiles::operator[](Stage stage) const {
   const auto found = found_.find(stage);
   if (found == found_.end()) {
+    if (found_.empty() && problems_.empty()) throw FileError(path_, "it holds no weights of BedNet, BPWnet or BPBnet");
     throw FileError(path_, "the weights of the stage {} are not {} it{}{}", nameOf(stage), named_ ? "beside" : "in",
                     problems_.empty() ? "" : ". These files could not be used:", problems_);
   }
