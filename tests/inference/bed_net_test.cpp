@@ -101,8 +101,9 @@ class BedNetTest : public QObject {
   }
 
   void aRaisedBackKeepsItsLoad() {
-    const SimulationSettings settings{.poses = {.supineShare = 1, .leftShare = 0, .rightShare = 0, .proneShare = 0},
-                                      .bed = {.raisedShare = 1, .raiseDeg = 20}};
+    SimulationSettings settings;
+    settings.poses = {.supineShare = 1, .leftShare = 0, .rightShare = 0, .proneShare = 0};
+    settings.bed = {.raisedShare = 1, .raiseDeg = 20};
     const Simulator simulator(settings, {}, 4);
     for (std::size_t index = 0; index < 3; ++index) {
       const SimulatedPose pose =

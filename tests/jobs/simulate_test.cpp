@@ -137,7 +137,7 @@ class SimulateTest : public QObject {
 
     const auto study = Study::openOrCreate(folder_ / "tilted.repose", dataset);
     QCOMPARE(runFit(*study, {}).fitted, 2U);
-    runExport(*study, {.out = folder_ / "fits", .acceptedOnly = false, .cover = {}, .models = {}});
+    runExport(*study, {.out = folder_ / "fits", .acceptedOnly = false, .source = {}, .cover = {}, .models = {}});
     const auto truth = readNpz(options.out / "truth/p001.npz", {"joints"}).at("joints").values<double>();
     const JointVectors trueJoints = JointVectors::Map(&truth.at(3 * kJointCount));
     QVERIFY(trueJoints == pose.body.joints);
