@@ -162,8 +162,7 @@ Action PoseEditor::apply(const edit::ResetKeypoints&) {
 void PoseEditor::pinToOtherSides(edit::Sides sides) {
   const JointVectors joints =
       poseSkeleton(fitter_.model().restJoints(shape_.calibration.betas), currentPose()).positions;
-  for (const int j : {joint::LeftKnee, joint::RightKnee, joint::LeftAnkle, joint::RightAnkle, joint::LeftElbow,
-                      joint::RightElbow, joint::LeftWrist, joint::RightWrist}) {
+  for (const int j : {joint::LeftAnkle, joint::RightAnkle, joint::LeftWrist, joint::RightWrist}) {
     if (isAmong(j, sides))
       record_.corrections.pins.push_back({j, joints.col(kJointMirror[j]), Eigen::Vector3d::UnitZ()});
   }

@@ -217,16 +217,9 @@ class InferTest : public QObject {
     };
     const auto [left, right] = ankles();
     ReviewSession(track).apply(poseOf(16), edit::SwapSides{edit::Sides::Legs});
-    QCOMPARE(track->record(poseOf(16)).corrections.pins.size(), 4U);
+    QCOMPARE(track->record(poseOf(16)).corrections.pins.size(), 2U);
     QCOMPARE_LT((ankles().first - right).norm(), 0.02);
     QCOMPARE_LT((ankles().second - left).norm(), 0.02);
-  }
-
-  void anAcceptedInferenceIsAnExample() {
-    const auto study = copyOfWhole();
-    ReviewSession(study->on(kUnderBlanket)).setVerdict(std::array{poseOf(16)}, Verdict::Accepted);
-    const auto examples = acceptedExamples(study).at(0)();
-    QVERIFY(examples.size() == 1 && examples[0].pose == study->on(kUnderBlanket)->record(poseOf(16)).result->pose);
   }
 
   void refusesWhatItCannotDo() {
@@ -264,7 +257,9 @@ class InferTest : public QObject {
       QCOMPARE(session.apply(pose, edit).changed.poses.size(), 1U);
       const Result after = *study.record(pose).result;
       QCOMPARE(after.origin, Origin::HandEdit);
-      QVERIFY(after.inferred->recipe == first.result->inferred->recipe);
+      InferenceRecipe recipe = first.result->inferred->recipe;
+      if (std::holds_alternative<edit::SetPhysique>(edit)) recipe.known.massKg = 90;
+      QVERIFY(after.inferred->recipe == recipe);
       QCOMPARE(after.inferred->pressure == before.inferred->pressure, sameBody(before, after));
     }
     const Inferred last = *study.record(pose).result->inferred;
@@ -361,13 +356,14 @@ class InferTest : public QObject {
     QCOMPARE(merged->on(inferencesUnder(Cover::Uncovered))->summary(poseOf(1)).verdict, Verdict::Unreviewed);
   }
 
-  void acceptedFitsAreExamples() {
+  void acceptedResultsAreExamples() {
     const auto study = copyOfWhole();
     const DemoSubject& subject = demo_.subjects()[0];
     test::addTrueResults(*study, subject, {Verdict::Rejected, Verdict::Accepted});
     ReviewSession(study->on(kUnderBlanket)).setVerdict(std::array{poseOf(1, 2)}, Verdict::Accepted);
     const auto readers = acceptedExamples(study);
-    QCOMPARE(readers.size(), 1U);
+    QCOMPARE(readers.size(), 2U);
+    QVERIFY(readers[1]().at(0).pose == study->on(kUnderBlanket)->record(poseOf(1, 2)).result->pose);
     const std::vector<Example> examples = readers[0]();
     QCOMPARE(examples.size(), 2U);
     QVERIFY(examples[0].pose == subject.poses.at(16) && !examples[0].pressure);
