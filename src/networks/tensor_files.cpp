@@ -56,7 +56,7 @@ Tensors readTensors(const fs::path& file) {
 void replaceFile(const fs::path& file, std::string_view bytes) {
   const fs::path draft = fs::path(file) += ".part";
   std::ofstream stream(draft, std::ios::binary);
-  stream.write(bytes.data(), std::ssize(bytes));
+  stream << bytes;
   stream.close();
   if (!stream) throw FileError(file, "it cannot be written");
   fs::rename(draft, file);

@@ -26,7 +26,9 @@ double headClearanceM(const PhysicalBody& person, const PosedBody& body) {
 
 bool liesFlat(const JointVectors& joints) {
   constexpr double kMostRiseM = 0.11;
-  return joints(2, joint::Pelvis) - joints(2, joint::Neck) < kMostRiseM;
+  // Someone on their side has the neck higher, on a shoulder that is broader than the hip.
+  const double onSideM = std::abs(joints(2, joint::LeftShoulder) - joints(2, joint::RightShoulder));
+  return joints(2, joint::Pelvis) - joints(2, joint::Neck) < kMostRiseM + onSideM / 4;
 }
 
 MatFrame simulatePressure(const BodyModel& model, const Betas& betas, const Pose& pose, const Sample& sample,

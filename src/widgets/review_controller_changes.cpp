@@ -206,7 +206,7 @@ void ReviewController::Parts::startJob(std::function<Sequel(const Progress&)> jo
   const auto onAdvance = [this](std::size_t done, std::size_t total) {
     post([=, this] { Q_EMIT owner.jobAdvanced(static_cast<int>(done), static_cast<int>(total)); });
   };
-  jobThread = std::jthread([=, this](const std::stop_token& stop) {
+  jobThread = std::jthread([this, onAdvance, job = std::move(job)](const std::stop_token& stop) {
     Sequel sequel;
     try {
       sequel = job({onAdvance, stop});

@@ -123,7 +123,7 @@ class PublishedTest : public QObject {
         const Blocks outputs = networkBackend().load(stage, weights)->run(inputs);
         float worst = 0;
         for (const std::string& name : names) {
-          const Eigen::ArrayXf expected = valuesOf(keptBlock(stage + '/' + name, {}));
+          const Eigen::ArrayXf expected = valuesOf(keptBlock(std::format("{}/{}", stage, name), {}));
           QCOMPARE(outputs.at(name).values.size(), static_cast<std::size_t>(expected.size()));
           // BPBnet's maps are compared before they are scaled up to mm and mmHg.
           const float scale = name == "body_depth" ? 100 : name == "pressure" && stage != "bpwnet-cal" ? 10 : 1;
@@ -219,7 +219,7 @@ class PublishedTest : public QObject {
     const auto authors = openPublished(folder_ / "download");
     QCOMPARE(authors->name(), "BPWnet");
     EXPECT_ERROR("bpwnet-mod1.pt: the authors' weights give SMPL's",
-                 authors->predict(sample_, *builtInBody(Sex::Male)));
+                 authors->predict(sample_, *builtInBody(Sex::Male)).has_value());
     const auto smpl = bulgingBody(Sex::Male);
     const Prediction prediction = *authors->predict(sample_, *smpl);
     const auto [betas, pose] = *prediction.body;

@@ -1,5 +1,6 @@
 #include "support/camera_folder.h"
 
+#include <Eigen/Geometry>
 #include <QImage>
 
 #include "datasets/frames.h"

@@ -80,6 +80,7 @@ void moveOnBed(Tensors& lessons, const Dice& dice) {
       torch::stack({side * (cosine * x + sine * y) / kHalfWidthM, (cosine * y - sine * x) / kHalfLengthM}, 3);
   const std::array names = {"heights", "mat", "pressure", "body", "gap"};
   std::vector<Tensor> images;
+  images.reserve(names.size());
   for (const char* name : names) images.push_back(lessons.at(name));
   const Tensor stacked = torch::stack(images, 1);
   const Tensor known = isKnown(stacked).to(torch::kFloat);

@@ -10,7 +10,7 @@ namespace {
 namespace nn = torch::nn;
 
 template <typename Layer>
-Layer add(nn::Module& owner, const std::string& path, Layer layer) {
+Layer add(nn::Module& owner, const std::string& path, const Layer& layer) {
   const std::size_t dot = path.find('.');
   if (dot == std::string::npos) return owner.register_module(path, layer);
   const std::string name = path.substr(0, dot);
